@@ -1,0 +1,52 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    # Imports point one way: resolvers → store → checkin.
+    depguard:
+      rules:
+        checkin:
+          list-mode: strict
+          files: ["**/internal/checkin/*.go", "!$test"]
+          allow: [$gostd, daymark/internal/fault]
+          deny:
+            - { pkg: os, desc: the rules do no I/O }
+            - { pkg: net, desc: the rules do no I/O }
+        store:
+          list-mode: lax
+          files: ["**/store/*.go", "!$test"]
+          allow: [daymark/internal/checkin, daymark/internal/clock, daymark/internal/fault]
+          deny:
+            - { pkg: daymark/, desc: the store sits below everything but the rules }
+        resolvers:
+          list-mode: lax
+          files: ["**/resolvers/*.go", "**/graph/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/redis, desc: only the store talks to Redis }
+            - { pkg: daymark/internal/server, desc: the server imports the resolvers }
+            - { pkg: daymark/internal/cli, desc: the command line imports everything else }
+  exclusions:
+    presets: [comments, std-error-handling]
+    paths: [node_modules]
+
+formatters:
+  enable: [gofumpt]
