@@ -1,0 +1,56 @@
+// Package web serves the dashboard and the playground, which `npm run build` writes to dist.
+package web
+
+import (
+	"embed"
+	"io/fs"
+	"net/http"
+
+	"github.com/klauspost/compress/gzhttp"
+)
+
+//go:embed dist
+var dist embed.FS
+
+// dashboardRoutes are the paths that src/app/App.tsx renders in the browser.
+var dashboardRoutes = []string{"/{$}", "/retention", "/leaderboards", "/segments", "/user", "/program", "/program/new"}
+
+const (
+	dashboardPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+	// GraphiQL keeps its fonts inside its style sheet, and its dialogs add style elements.
+	playgroundPolicy = dashboardPolicy + "; style-src 'self' 'unsafe-inline'; font-src data:"
+)
+
+// Handler serves the dashboard, the playground and their assets. Any other path is not found.
+func Handler() http.Handler {
+	mux := http.NewServeMux()
+	for _, route := range dashboardRoutes {
+		mux.Handle("GET "+route, page("dist/index.html", dashboardPolicy))
+	}
+	mux.Handle("GET /playground", page("dist/playground.html", playgroundPolicy))
+	mux.HandleFunc("GET /assets/{name}", asset)
+	return gzhttp.GzipHandler(mux)
+}
+
+func page(file, policy string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
+		serve(w, r, file, "no-cache")
+	}
+}
+
+// asset lets browsers keep a file for good, since its name holds a hash of its content.
+func asset(w http.ResponseWriter, r *http.Request) {
+	file := "dist/assets/" + r.PathValue("name")
+	if info, err := fs.Stat(dist, file); err != nil || info.IsDir() {
+		http.NotFound(w, r)
+		return
+	}
+	serve(w, r, file, "public, max-age=31536000, immutable")
+}
+
+func serve(w http.ResponseWriter, r *http.Request, file, cacheControl string) {
+	w.Header().Set("Cache-Control", cacheControl)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	http.ServeFileFS(w, r, dist, file)
+}
