@@ -1,0 +1,17 @@
+import { defineConfig } from "@playwright/test";
+import which from "which";
+
+export default defineConfig({
+  testDir: "tests",
+  outputDir: "../test-results",
+  globalSetup: "./tests/build.ts",
+  forbidOnly: true,
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: {
+    locale: "en-US",
+    launchOptions: { executablePath: which.sync("chromium") },
+  },
+});
