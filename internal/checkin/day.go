@@ -1,0 +1,113 @@
+// Package checkin holds Daymark's rules: days, the user record, streaks and
+// rewards. It does no I/O and never reads a clock.
+package checkin
+
+import (
+	"fmt"
+	"time"
+
+	"daymark/internal/fault"
+)
+
+// Day is a calendar date, counted from 1970-01-01. It has no zone: a Timeline
+// says when it starts and ends for someone.
+type Day int32
+
+// The dates that Daymark accepts: 1970-01-01 to 2199-12-31.
+const (
+	MinDay Day = 0
+	MaxDay Day = 84005
+)
+
+// Only UTC has days of a fixed length, so this never meets a real instant.
+const secondsPerUTCDay = 24 * 60 * 60
+
+// Date returns the Day of a date. Like time.Date, it carries overflow.
+func Date(year int, month time.Month, day int) Day {
+	return Day(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsPerUTCDay)
+}
+
+// ParseDay reads a date as YYYY-MM-DD.
+func ParseDay(text string) (Day, error) {
+	date, err := time.Parse(time.DateOnly, text)
+	day := Date(date.Date())
+	if err != nil || day < MinDay || day > MaxDay {
+		return 0, fmt.Errorf("%.40q is not a date as YYYY-MM-DD, from 1970 to 2199", text)
+	}
+	return day, nil
+}
+
+// CheckInstant refuses an instant outside the years that Daymark accepts.
+func CheckInstant(argument string, instant time.Time) error {
+	if day := Date(instant.UTC().Date()); day < MinDay || day > MaxDay {
+		return fault.Invalid(argument, "%s is not from 1970 to 2199", instant.Format(time.RFC3339))
+	}
+	return nil
+}
+
+// midnight is the date's start in UTC, for calendar arithmetic only.
+func (d Day) midnight() time.Time { return time.Unix(int64(d)*secondsPerUTCDay, 0).UTC() }
+
+func (d Day) String() string { return d.midnight().Format(time.DateOnly) }
+
+// MarshalText writes the date as YYYY-MM-DD.
+func (d Day) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads the date as ParseDay does.
+func (d *Day) UnmarshalText(text []byte) (err error) {
+	*d, err = ParseDay(string(text))
+	return err
+}
+
+// Range is the days from From to To, both included.
+type Range struct{ From, To Day }
+
+// MaxRangeDays is the longest range that a caller may ask about.
+const MaxRangeDays = 3660
+
+// Days returns how many days the range holds.
+func (r Range) Days() int { return int(r.To-r.From) + 1 }
+
+// Contains reports whether day is in the range.
+func (r Range) Contains(day Day) bool { return r.From <= day && day <= r.To }
+
+// Check refuses a caller's range that runs backwards or is too long.
+func (r Range) Check() error {
+	if r.From > r.To {
+		return fault.Invalid("from", "%s is after to, %s", r.From, r.To)
+	}
+	if r.Days() > MaxRangeDays {
+		return fault.Invalid("to", "from and to span %d days, and the limit is %d", r.Days(), MaxRangeDays)
+	}
+	return nil
+}
+
+// Unit is a length of period. Weeks are ISO weeks, which start on Monday.
+type Unit string
+
+// The units.
+const (
+	UnitDay   Unit = "DAY"
+	UnitWeek  Unit = "WEEK"
+	UnitMonth Unit = "MONTH"
+)
+
+// Period returns the day, week or month that holds day.
+func (u Unit) Period(day Day) Range {
+	switch u {
+	case UnitWeek:
+		monday := day - Day((day.midnight().Weekday()+6)%7)
+		return Range{monday, monday + 6}
+	case UnitMonth:
+		year, month, _ := day.midnight().Date()
+		return Range{Date(year, month, 1), Date(year, month+1, 0)}
+	default:
+		return Range{day, day}
+	}
+}
+
+// Next returns the period after period.
+func (u Unit) Next(period Range) Range { return u.Period(period.To + 1) }
+
+// Previous returns the period before period.
+func (u Unit) Previous(period Range) Range { return u.Period(period.From - 1) }

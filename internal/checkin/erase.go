@@ -1,0 +1,15 @@
+package checkin
+
+import "slices"
+
+// Erase drops all that the record holds but its check-ins, and a slice of
+// those. Erasing stays set while any are left; after that the record is zero.
+func (u *User) Erase() {
+	days := slices.Collect(u.CheckedIn.All())
+	u.Record, u.Changed = Record{}, true
+	if len(days) > sliceDays {
+		u.CheckedIn, u.Erasing, u.WrittenAt = DaysOf(days[:len(days)-sliceDays]...), true, u.Now
+		return
+	}
+	u.Events = append(u.Events, Event{Type: EventUserErased, At: u.Now})
+}

@@ -1,0 +1,93 @@
+package checkin
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"daymark/internal/fault"
+)
+
+// Gift can be claimed once per interval.
+type Gift struct {
+	Key    string   `json:"key"`
+	Every  Interval `json:"every"`
+	Reward Reward   `json:"reward"`
+}
+
+// Interval is a Unit, or one of the keys of intervalHours.
+type Interval string
+
+var intervalHours = map[Interval]int{
+	"HOUR_1": 1, "HOUR_2": 2, "HOUR_3": 3, "HOUR_4": 4, "HOUR_6": 6, "HOUR_8": 8, "HOUR_12": 12,
+}
+
+// Claim pays a gift, unless it was taken in this interval.
+func (u *User) Claim(key string) (Outcome, error) {
+	u.Settle()
+	gift, err := u.Program.gift(key)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if u.claimedUntil(key) != nil {
+		return Outcome{Status: StatusAlreadyClaimed}, nil
+	}
+	claim := u.claimFor(gift)
+	u.Claims = append(slices.DeleteFunc(slices.Clone(u.Claims), func(old Claim) bool {
+		_, withdrawn := u.Program.gift(old.Gift)
+		return old.Gift == key || withdrawn != nil && !old.Until.After(u.Now)
+	}), claim)
+	reward := u.pay(gift.Reward)
+
+	u.report(Event{Type: EventClaimed, Gift: &key, Reward: reward, Occasion: fmt.Sprint(claim.Day, claim.Hours, " ", key)})
+	u.touch()
+	return Outcome{Status: StatusClaimed, Reward: reward}, nil
+}
+
+// NextClaimAt returns when a gift can next be claimed, or nil if it can be now.
+func (u *User) NextClaimAt(gift string) (*time.Time, error) {
+	if _, err := u.Program.gift(gift); err != nil {
+		return nil, err
+	}
+	return u.claimedUntil(gift), nil
+}
+
+func (u *User) claimedUntil(key string) *time.Time {
+	for _, claim := range u.Claims {
+		if claim.Gift == key && claim.Until.After(u.Now) {
+			return &claim.Until
+		}
+	}
+	return nil
+}
+
+// claimFor returns the gift's interval that holds now.
+func (u *User) claimFor(gift Gift) Claim {
+	claim := Claim{Gift: gift.Key, Day: Unit(gift.Every).Period(u.Today).To, Hours: 24}
+	if step, hourly := intervalHours[gift.Every]; hourly {
+		for claim.Hours = step; !u.timeline.at(u.Today, claim.Hours).After(u.Now); {
+			claim.Hours += step
+		}
+	}
+	claim.Until = u.timeline.at(claim.Day, claim.Hours)
+	return claim
+}
+
+// postponeClaims makes each claimed interval last until it has ended in the new
+// zone too. That includes those that have run out, or a user could chase one
+// midnight westwards and take a daily gift every hour.
+func (u *User) postponeClaims() {
+	u.Claims = slices.Clone(u.Claims)
+	for i, claim := range u.Claims {
+		u.Claims[i].Until = later(claim.Until, u.timeline.at(claim.Day, claim.Hours))
+	}
+}
+
+func (p *Program) gift(key string) (Gift, error) {
+	for _, gift := range p.Gifts {
+		if gift.Key == key {
+			return gift, nil
+		}
+	}
+	return Gift{}, fault.New(fault.NotFound, "gift: program %q has no gift %.64q", p.ID, key)
+}

@@ -1,0 +1,117 @@
+package checkin
+
+import (
+	"fmt"
+	"regexp"
+	"sync"
+	"time"
+	_ "time/tzdata" // A host without a zone database must still know every zone.
+)
+
+// Timeline says when each day starts and ends for a program or a user. Days
+// follow one another with no gap or overlap; a date that was skipped, by the
+// date line or a change of zone, has no length.
+type Timeline struct {
+	zone      *time.Location
+	startHour int
+	hold      Hold
+}
+
+// Hold is the day on which a user last changed zone. That day keeps its start
+// and ends at the later of its two ends, so today never goes back.
+type Hold struct {
+	Day         Day
+	From, Until time.Time
+}
+
+// Start returns the first instant of day.
+func (t Timeline) Start(day Day) time.Time { return t.at(day, 0) }
+
+// End returns the first instant after day.
+func (t Timeline) End(day Day) time.Time { return t.at(day+1, 0) }
+
+// DayAt returns the day that holds instant.
+func (t Timeline) DayAt(instant time.Time) Day {
+	day := Date(instant.In(t.zone).Date())
+	for instant.Before(t.Start(day)) {
+		day--
+	}
+	for !instant.Before(t.End(day)) {
+		day++
+	}
+	return day
+}
+
+func (t Timeline) skips(day Day) bool { return t.Start(day).Equal(t.End(day)) }
+
+// at returns when day is the given number of hours old, by the wall clock.
+func (t Timeline) at(day Day, hours int) time.Time {
+	day, hours = day+Day(hours/24), hours%24
+	instant := firstShows(t.zone, day.midnight().Add(time.Duration(t.startHour+hours)*time.Hour))
+	switch {
+	case t.hold.Until.IsZero():
+		return instant
+	case day < t.hold.Day:
+		return earlier(instant, t.hold.From)
+	case day > t.hold.Day+1 || day > t.hold.Day && hours > 0:
+		return later(instant, t.hold.Until)
+	case day > t.hold.Day:
+		return t.hold.Until
+	case hours > 0:
+		return later(t.hold.From, earlier(instant, t.hold.Until))
+	default:
+		return t.hold.From
+	}
+}
+
+// firstShows returns the first instant at which zone's clocks show wall, or
+// jump past it. time.Date will not do: it promises nothing about an hour that
+// is skipped or comes twice.
+func firstShows(zone *time.Location, wall time.Time) time.Time {
+	const furthestAhead = 15 * time.Hour
+	for from := wall.Add(-furthestAhead).In(zone); ; {
+		_, offset := from.Zone()
+		_, until := from.ZoneBounds()
+		instant := later(from, wall.Add(-time.Duration(offset)*time.Second))
+		// Past the end of the zone's table of changes, ZoneBounds cuts at each
+		// New Year, and in a leap year a day early: no change lies there.
+		if !until.After(from) || instant.Before(until) {
+			return instant.UTC()
+		}
+		from = until
+	}
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+var (
+	// time.LoadLocation also takes "Local", and odd spellings of a file's path.
+	zoneName = regexp.MustCompile(`^[A-Z][\w+-]*(/[A-Z][\w+-]*){0,2}$`)
+	zones    sync.Map
+)
+
+// LoadZone returns the IANA zone of that name.
+func LoadZone(name string) (*time.Location, error) {
+	if zone, ok := zones.Load(name); ok {
+		return zone.(*time.Location), nil
+	}
+	if name != "Local" && zoneName.MatchString(name) {
+		if zone, err := time.LoadLocation(name); err == nil {
+			zones.Store(name, zone)
+			return zone, nil
+		}
+	}
+	return nil, fmt.Errorf("%.64q is not an IANA time zone, such as Europe/Paris", name)
+}
