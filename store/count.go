@@ -1,0 +1,49 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/redis/go-redis/v9"
+
+	"daymark/internal/checkin"
+)
+
+// DailyCount returns how many users checked in on a day, or on the program's today.
+func (s *Store) DailyCount(ctx context.Context, programID string, day *checkin.Day) (int, error) {
+	p, err := s.Program(ctx, programID)
+	if err != nil {
+		return 0, err
+	}
+	if day == nil {
+		day = new(p.Today(ctx))
+	}
+	counts, err := p.dailyCounts(ctx, checkin.Range{From: *day, To: *day})
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}
+
+// dailyCounts sums the partitions' counters for each day of a range.
+func (p *Program) dailyCounts(ctx context.Context, days checkin.Range) ([]int, error) {
+	fields := make([]any, days.Days())
+	for i := range fields {
+		fields[i] = dayField(days.From + checkin.Day(i))
+	}
+	cmds := make([]redis.Cmder, len(p.partitions))
+	for i, part := range p.partitions {
+		cmds[i] = redis.NewFloatSliceCmd(ctx, append([]any{"hmget", part.countsKey()}, fields...)...)
+	}
+	if err := p.store.do(ctx, cmds...); err != nil {
+		return nil, fmt.Errorf("reading day counts: %w", err)
+	}
+	counts := make([]int, len(fields))
+	for _, cmd := range cmds {
+		// Of go-redis's numeric replies, only this one reads a missing field as 0.
+		for i, count := range cmd.(*redis.FloatSliceCmd).Val() {
+			counts[i] += int(count)
+		}
+	}
+	return counts, nil
+}

@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	_ "embed"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// A commit cannot read the registry, which a Cluster keeps on another node. It
+// checks its partition's fence instead: a copy of the program's revision.
+
+//go:embed fence.lua
+var fenceSource string
+
+var fenceScript = newScript(fenceSource)
+
+// alignFences copies the revision to every fence, or gives up once the program
+// has changed again. It reads the fences before the registry, and replaces only
+// what it read, so it never puts an older revision over a newer one.
+func (p *Program) alignFences(ctx context.Context) error {
+	for {
+		fences, err := p.getEach(ctx, partition.fenceKey)
+		if err != nil {
+			return err
+		}
+		stored, err := p.store.storedDefinition(ctx, p.ID)
+		if err != nil {
+			return err
+		}
+		if !strings.Contains(stored, p.definition.Generation) {
+			// The program is deleted, perhaps just before this loop raised its fences.
+			return p.dropFences(ctx)
+		}
+		if stored != p.stored {
+			return nil
+		}
+		var swaps []*redis.Cmd
+		for i, part := range p.partitions {
+			if fences[i] != p.definition.Revision {
+				swaps = append(swaps, fenceScript.call(ctx, []string{part.fenceKey()}, fences[i], p.definition.Revision))
+			}
+		}
+		if len(swaps) == 0 {
+			return nil
+		}
+		if err := p.store.eval(ctx, fenceScript, swaps...); err != nil {
+			return err
+		}
+	}
+}
+
+// dropFences stops all writes to a generation that has left the registry. Redis
+// allows UNLINK even when it is full, which is when a deletion is most wanted.
+func (p *Program) dropFences(ctx context.Context) error {
+	cmds := make([]redis.Cmder, len(p.partitions))
+	for i, part := range p.partitions {
+		cmds[i] = redis.NewIntCmd(ctx, "unlink", part.fenceKey())
+	}
+	return p.store.do(ctx, cmds...)
+}
+
+// getEach reads one string from each partition; a missing one is empty.
+func (p *Program) getEach(ctx context.Context, key func(partition) string) ([]string, error) {
+	cmds := make([]redis.Cmder, len(p.partitions))
+	for i, part := range p.partitions {
+		cmds[i] = redis.NewStringCmd(ctx, "get", key(part))
+	}
+	if err := p.store.do(ctx, cmds...); err != nil {
+		return nil, err
+	}
+	values := make([]string, len(cmds))
+	for i, cmd := range cmds {
+		values[i] = cmd.(*redis.StringCmd).Val()
+	}
+	return values, nil
+}

@@ -1,0 +1,91 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"time"
+
+	"daymark/internal/checkin"
+	"daymark/internal/fault"
+)
+
+const (
+	// resendWindow outlasts every resend of a commit whose reply was lost.
+	resendWindow      = 3 * callTimeout
+	idempotencyWindow = 24 * time.Hour
+)
+
+// receipt is a key that a commit writes so that it is made only once: when
+// go-redis resends it or, with an idempotency key, when the caller does.
+type receipt struct {
+	name string
+	// fingerprint stands for the call's arguments. It is empty without a key.
+	fingerprint string
+}
+
+// keptOutcome is the value of an idempotency key's receipt.
+type keptOutcome struct {
+	Fingerprint string          `json:"fingerprint"`
+	At          time.Time       `json:"at"`
+	Outcome     checkin.Outcome `json:"outcome"`
+}
+
+func (c change) newReceipt() (receipt, error) {
+	if c.IdempotencyKey == nil {
+		return receipt{name: strconv.FormatUint(rand.Uint64(), 36)}, nil
+	}
+	if err := checkin.CheckID("idempotencyKey", *c.IdempotencyKey); err != nil {
+		return receipt{}, err
+	}
+	return receipt{digest(c.mutation, c.UserID, *c.IdempotencyKey), digest(c.arguments)}, nil
+}
+
+// digest names a list of texts that hold no control character.
+func digest(texts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
+	return base64.RawURLEncoding.EncodeToString(sum[:18])
+}
+
+func (r receipt) keyed() bool { return r.fingerprint != "" }
+
+// keyedName is empty for a receipt that no earlier call can have written.
+func (r receipt) keyedName() string {
+	if r.keyed() {
+		return r.name
+	}
+	return ""
+}
+
+// replay returns the outcome of an earlier call with the same key, if there was
+// one. It counts the 24 hours itself, as Redis's expiry ignores a test clock.
+func (r receipt) replay(stored string, now time.Time) (*checkin.Outcome, error) {
+	if stored == "" {
+		return nil, nil
+	}
+	var kept keptOutcome
+	if err := json.Unmarshal([]byte(stored), &kept); err != nil {
+		return nil, fmt.Errorf("an idempotency key's receipt is damaged: %w", err)
+	}
+	switch {
+	case now.Sub(kept.At) >= idempotencyWindow:
+		return nil, nil
+	case kept.Fingerprint != r.fingerprint:
+		return nil, fault.New(fault.IdempotencyConflict, "idempotencyKey: it was used with other arguments in the last 24 hours")
+	default:
+		return &kept.Outcome, nil
+	}
+}
+
+// content returns what to store in the receipt, and for how long.
+func (r receipt) content(outcome checkin.Outcome, now time.Time) (string, time.Duration, error) {
+	if !r.keyed() {
+		return "1", resendWindow, nil
+	}
+	stored, err := json.Marshal(keptOutcome{r.fingerprint, now, outcome})
+	return string(stored), idempotencyWindow, err
+}

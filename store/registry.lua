@@ -1,0 +1,30 @@
+-- Replaces a program's definition, unless someone else has.
+--
+-- KEYS[1] the programs
+-- KEYS[2] the trash
+-- ARGV[1] the program's id
+-- ARGV[2] its definition as it was read, or '' for none
+-- ARGV[3] its new definition, or '' to delete it
+-- ARGV[4] the new definition's generation, which leaves the trash
+-- ARGV[5] a generation that goes into the trash, or ''
+-- ARGV[6] when that one's keys may go, in Unix milliseconds
+--
+-- Returns 1 if the new definition is in place, else 0.
+
+local current = redis.call('HGET', KEYS[1], ARGV[1]) or ''
+if current == ARGV[3] then
+  return 1
+elseif current ~= ARGV[2] then
+  return 0
+end
+
+if ARGV[3] == '' then
+  redis.call('HDEL', KEYS[1], ARGV[1])
+else
+  redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+  redis.call('ZREM', KEYS[2], ARGV[4])
+end
+if ARGV[5] ~= '' then
+  redis.call('ZADD', KEYS[2], ARGV[6], ARGV[5])
+end
+return 1

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
+
+	"daymark/internal/checkin"
+	"daymark/internal/fault"
+)
+
+// sweepBatch is how many users are swept at once. Check-ins share round trips
+// with them, so it is what a check-in may have to wait for.
+const sweepBatch = 32
+
+// Sweep reports the loss of each streak that has expired, and finishes each
+// erasure that was cut off. No read waits for it.
+func (s *Store) Sweep(ctx context.Context) error {
+	err := s.eachProgram(ctx, func(p *Program) error { return p.sweep(ctx) })
+	if err == nil {
+		s.metrics.sweeperLag.Set(0)
+	}
+	return err
+}
+
+func (p *Program) sweep(ctx context.Context) error {
+	until := "(" + expiredBy(p.store.Now(ctx))
+	due := make([]redis.Cmder, len(p.partitions))
+	for i, part := range p.partitions {
+		due[i] = redis.NewIntCmd(ctx, "zlexcount", part.liveKey(), "-", until)
+	}
+	err := p.store.do(ctx, due...)
+	// In a random order, several servers mostly share the work instead of racing for it.
+	for _, i := range rand.Perm(len(due)) {
+		if due[i].(*redis.IntCmd).Val() > 0 {
+			err = cmp.Or(err, p.sweepPartition(ctx, p.partitions[i], until))
+		}
+	}
+	if fault.CodeOf(err) == fault.NotFound {
+		return nil // The program was deleted meanwhile.
+	}
+	return err
+}
+
+// sweepPartition steps over a damaged record, and returns its error at the end.
+func (p *Program) sweepPartition(ctx context.Context, part partition, until string) (damage error) {
+	for from := "-"; ; {
+		head := redis.NewStringSliceCmd(ctx, "zrangebylex", part.liveKey(), from, until, "limit", 0, sweepBatch)
+		if err := p.store.do(ctx, head); err != nil || len(head.Val()) == 0 {
+			return cmp.Or(err, damage)
+		}
+		var users errgroup.Group
+		for _, member := range head.Val() {
+			if from = "(" + member; len(member) > groupWidth+scoreWidth {
+				users.Go(func() error { return p.sweepMember(ctx, member) })
+			}
+		}
+		err := users.Wait()
+		if code := fault.CodeOf(err); code == fault.Unavailable || code == fault.NotFound {
+			return err
+		}
+		damage = cmp.Or(damage, err)
+	}
+}
+
+func (p *Program) sweepMember(ctx context.Context, member string) error {
+	if expiry := expiryOf(member); expiry.Unix() > 0 {
+		p.store.metrics.sweeperLag.Set(p.store.Now(ctx).Sub(expiry).Seconds())
+	}
+	_, err := p.store.write(ctx, change{
+		Call: Call{Program: p.ID, UserID: standing(member[groupWidth:]).userID()},
+		rule: func(u *checkin.User) (checkin.Outcome, error) {
+			u.Sweep()
+			return checkin.Outcome{}, nil
+		},
+	})
+	return err
+}

@@ -1,0 +1,43 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// EmptyTrash frees the keys of deleted programs. A generation leaves the trash
+// only after its last key, so any server can finish what another began.
+func (s *Store) EmptyTrash(ctx context.Context) error {
+	due := redis.NewStringSliceCmd(ctx, "zrangebyscore", s.trashKey(), "-inf", time.Now().UnixMilli())
+	if err := s.do(ctx, due); err != nil {
+		return err
+	}
+	for _, generation := range due.Val() {
+		if err := s.purge(ctx, generation); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// purge scans until it finds nothing, since a scan can miss a key that moves
+// between a Cluster's nodes.
+func (s *Store) purge(ctx context.Context, generation string) error {
+	for found := true; found; {
+		found = false
+		err := s.scan(ctx, s.generationPrefix(generation)+"{", func(keys []string) error {
+			found = true
+			return s.pipeline(ctx, func(pipe redis.Pipeliner) {
+				for _, key := range keys {
+					pipe.Unlink(ctx, key)
+				}
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return s.do(ctx, redis.NewIntCmd(ctx, "zrem", s.trashKey(), generation))
+}

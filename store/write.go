@@ -1,0 +1,143 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"daymark/internal/checkin"
+)
+
+// Call names the user that a write is for.
+type Call struct {
+	Program        string
+	UserID         string
+	IdempotencyKey *string
+}
+
+// Result is a rule's answer, with the user as they are after it.
+type Result struct {
+	checkin.Outcome
+	User *checkin.User
+	// committed is false for a refusal, a repeat and a replayed answer.
+	committed bool
+}
+
+// change is one pass through the write path.
+type change struct {
+	Call
+	// mutation and arguments tell one use of an idempotency key from another.
+	mutation, arguments string
+	// rule changes the user in memory. It runs again after each conflict.
+	rule func(*checkin.User) (checkin.Outcome, error)
+	// rewritesPast is set if the rule may add or remove a check-in of a past day.
+	rewritesPast bool
+	// erases lets the rule see a record that is half erased.
+	erases bool
+}
+
+// write is the one write path: read the record, let a pure rule change it, and
+// commit it with all that derives from it, unless another write came first.
+// An erasure that was cut off is finished first.
+func (s *Store) write(ctx context.Context, c change) (*Result, error) {
+	for {
+		result, err := s.retry(ctx, c)
+		if !errors.Is(err, errErasing) {
+			return result, err
+		}
+		if err := s.finishErasing(ctx, c.Program, c.UserID); err != nil {
+			return nil, err
+		}
+	}
+}
+
+var errErasing = errors.New("the user is being erased")
+
+// retry makes attempts until one meets no conflict.
+func (s *Store) retry(ctx context.Context, c change) (*Result, error) {
+	receipt, err := c.newReceipt()
+	if err != nil {
+		return nil, err
+	}
+	now := s.Now(ctx)
+	if result, err := s.attempt(ctx, c, receipt, now); result != nil || err != nil {
+		return result, err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, contentionTimeout)
+	defer cancel()
+	for {
+		s.metrics.conflicts.Inc()
+		done, err := s.turns.wait(ctx, c.UserID)
+		if err != nil {
+			return nil, err
+		}
+		result, err := s.attempt(ctx, c, receipt, now)
+		if done(); result != nil || err != nil {
+			return result, err
+		}
+	}
+}
+
+// contentionTimeout is how long a write goes on trying after a conflict.
+const contentionTimeout = 20 * time.Second
+
+// attempt returns nil if it has to start again.
+func (s *Store) attempt(ctx context.Context, c change, receipt receipt, now time.Time) (*Result, error) {
+	read, err := s.read(ctx, c.Program, c.UserID, receipt.keyedName())
+	if err != nil {
+		return nil, err
+	}
+	if read.record.Erasing && !c.erases {
+		return nil, errErasing
+	}
+	user, err := checkin.NewUser(c.UserID, read.record.Record, read.program.Program, now)
+	if err != nil {
+		return nil, err
+	}
+	if outcome, err := receipt.replay(read.receipt, now); err != nil {
+		return nil, err
+	} else if outcome != nil {
+		user.Settle()
+		return &Result{Outcome: *outcome, User: user}, nil
+	}
+
+	outcome, err := c.rule(user)
+	if err != nil {
+		return nil, err
+	}
+	if user.Changed || receipt.keyed() {
+		commit, err := newCommit(read, user, receipt, outcome, c.rewritesPast)
+		if err != nil {
+			return nil, err
+		}
+		if done, err := s.commit(ctx, commit); !done || err != nil {
+			return nil, err
+		}
+	}
+	return &Result{outcome, user, user.Changed}, nil
+}
+
+// turns lines up the writes that lost a race for one user. Left to race again,
+// n of them would take n² attempts.
+type turns []chan struct{}
+
+func newTurns() turns {
+	t := make(turns, 1024)
+	for i := range t {
+		t[i] = make(chan struct{}, 1)
+	}
+	return t
+}
+
+func (t turns) wait(ctx context.Context, userID string) (done func(), err error) {
+	turn := t[xxhash.Sum64String(userID)%uint64(len(t))]
+	select {
+	case turn <- struct{}{}:
+		return func() { <-turn }, nil
+	case <-ctx.Done():
+		return nil, failure(ctx.Err())
+	}
+}
