@@ -1,0 +1,58 @@
+// Package auth says who is calling, and what they may do.
+package auth
+
+import (
+	"context"
+	"slices"
+
+	"daymark/internal/fault"
+)
+
+// Caller is whoever sent a request. The zero value may do nothing.
+type Caller struct {
+	Role Role
+	// UserID is set for a user's token.
+	UserID *string
+}
+
+type callerKey struct{}
+
+// With returns a context that carries the caller.
+func With(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// From returns the caller of the request that ctx belongs to.
+func From(ctx context.Context) Caller {
+	caller, _ := ctx.Value(callerKey{}).(Caller)
+	return caller
+}
+
+// UserID returns the user to act for, in a field that a user's token may use
+// for its own id only.
+func UserID(ctx context.Context, given *string) (string, error) {
+	if own := From(ctx).UserID; own != nil && given != nil && *given != *own {
+		return "", fault.New(fault.Forbidden, "userId: a user's token is good for its own id only")
+	}
+	return AnyUserID(ctx, given)
+}
+
+// AnyUserID returns the user to look up, in a field that is open for any id.
+func AnyUserID(ctx context.Context, given *string) (string, error) {
+	if given != nil {
+		return *given, nil
+	}
+	if own := From(ctx).UserID; own != nil {
+		return *own, nil
+	}
+	return "", fault.Invalid("userId", "is required, unless the request carries a user's token")
+}
+
+// Require refuses a caller who has none of the roles. what names the thing
+// that they asked for.
+func Require(ctx context.Context, what string, roles ...Role) error {
+	if role := From(ctx).Role; !slices.Contains(roles, role) {
+		return fault.New(fault.Forbidden, "%s is not open to the %s role", what, role)
+	}
+	return nil
+}

@@ -1,0 +1,50 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+
+	"daymark/internal/auth"
+)
+
+// Config is the flags of the HTTP server.
+type Config struct {
+	Listen      string      `name:"listen" default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to serve on (default: ${default}). Any but loopback needs keys or users' tokens."`
+	CORSOrigins []string    `name:"cors-origins" placeholder:"ORIGIN" help:"Origins whose pages may call the API, such as https://app.example.com."`
+	UserRate    float64     `name:"user-rate" default:"20" placeholder:"N" help:"Requests a second for each user with a token, on each server (default: ${default}). 0 is no limit."`
+	Auth        auth.Config `embed:""`
+}
+
+// Check refuses settings that are wrong or unsafe.
+func (c Config) Check() error {
+	if err := c.Auth.Check(); err != nil {
+		return err
+	}
+	host, _, err := net.SplitHostPort(c.Listen)
+	switch {
+	case err != nil:
+		return fmt.Errorf("--listen must be HOST:PORT, such as 127.0.0.1:8080, not %q", c.Listen)
+	case c.Auth.Open() && !isLoopback(host):
+		return fmt.Errorf("--listen %s would make anyone on the network an admin: set --admin-keys, or listen on 127.0.0.1", c.Listen)
+	case c.Auth.Open() && slices.Contains(c.CORSOrigins, "*"):
+		return errors.New("--cors-origins * would make any web site an admin: set --admin-keys, or name the origins")
+	case !(c.UserRate >= 0 && c.UserRate <= math.MaxInt32):
+		return fmt.Errorf("--user-rate must be a number of requests a second, or 0 for no limit, not %v", c.UserRate)
+	}
+	for _, origin := range c.CORSOrigins {
+		if origin != "*" && !isOrigin(origin) {
+			return fmt.Errorf("--cors-origins: %q is not an origin such as https://app.example.com, with no path or last slash", origin)
+		}
+	}
+	return nil
+}
+
+func isOrigin(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && u.Host != "" && strings.EqualFold(text, u.Scheme+"://"+u.Host)
+}

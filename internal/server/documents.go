@@ -1,0 +1,121 @@
+package server
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql/errcode"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/parser"
+
+	"daymark/internal/fault"
+)
+
+const (
+	// Every cached tree adds to each cycle of the garbage collector, and a
+	// client that writes its arguments into the query fills any cache.
+	parsedCacheBytes    = 8 << 20
+	persistedCacheBytes = 8 << 20
+	// About what a token adds to a syntax tree, and an entry to a cache.
+	bytesPerToken = 200
+	bytesPerEntry = 300
+)
+
+// documents turns requests into operations that are valid and within limits.
+type documents struct {
+	schema    *ast.Schema
+	parsed    *cache[[]*operation] // by query
+	persisted *cache[string]       // queries by hash
+}
+
+// operation is shared between requests, so nothing may change it.
+type operation struct {
+	*ast.OperationDefinition
+	document *ast.QueryDocument
+	rootType string
+	// neverNull names the variables that are used where null is not allowed.
+	neverNull []string
+}
+
+// persistedQuery is the extension of automatic persisted queries.
+type persistedQuery struct {
+	Version int    `json:"version"`
+	Hash    string `json:"sha256Hash"`
+}
+
+func newDocuments(schema *ast.Schema) *documents {
+	return &documents{schema, newCache[[]*operation](parsedCacheBytes), newCache[string](persistedCacheBytes)}
+}
+
+func (d *documents) operation(request *request) (*operation, *response) {
+	query, refusal := d.queryOf(request)
+	if refusal != nil {
+		return nil, refusal
+	}
+	operations, ok := d.parsed.get(query)
+	if !ok {
+		if operations, refusal = d.parse(query); refusal != nil {
+			return nil, refusal
+		}
+	}
+	for _, operation := range operations {
+		if operation.Name == request.OperationName || (request.OperationName == "" && len(operations) == 1) {
+			return operation, nil
+		}
+	}
+	missing := gqlerror.Errorf("operationName: must name one of the query's operations, not %.80q", request.OperationName)
+	return nil, rejectWith(withCode(missing, errcode.ValidationFailed))
+}
+
+func (d *documents) queryOf(request *request) (string, *response) {
+	query, persisted := request.Query, request.Extensions.PersistedQuery
+	switch {
+	case len(query) > maxQueryBytes:
+		return "", reject(fault.Invalid("query", "is over the limit of %d bytes; pass large values as variables", maxQueryBytes))
+	case persisted == nil:
+		return query, nil
+	case persisted.Version != 1:
+		return "", reject(fault.Invalid("persistedQuery", "version must be 1"))
+	case query == "":
+		if query, ok := d.persisted.get(strings.ToLower(persisted.Hash)); ok {
+			return query, nil
+		}
+		// Clients look for these very words, and then send the query.
+		return "", rejectWith(withCode(gqlerror.Errorf("PersistedQueryNotFound"), "PERSISTED_QUERY_NOT_FOUND"))
+	}
+	sum := sha256.Sum256([]byte(query))
+	hash := hex.EncodeToString(sum[:])
+	if !strings.EqualFold(hash, persisted.Hash) {
+		return "", reject(fault.Invalid("persistedQuery", "sha256Hash is not the hash of the query"))
+	}
+	// A query from a URL is a slice of it, and would keep all of it alive.
+	return d.persisted.add(hash, strings.Clone(query), len(query)+bytesPerEntry), nil
+}
+
+// parse bounds the input of each step before it takes that step.
+func (d *documents) parse(query string) ([]*operation, *response) {
+	source := &ast.Source{Input: strings.Clone(query)}
+	tokens, err := countTokens(source)
+	if err != nil {
+		return nil, reject(err)
+	}
+	document, err := parser.ParseQuery(source)
+	if err != nil {
+		return nil, rejectWith(withCode(gqlerror.WrapIfUnwrapped(err), errcode.ParseFailed))
+	}
+	if err := checkExpansion(document); err != nil {
+		return nil, reject(err)
+	}
+	operations, problems := validate(d.schema, document)
+	if len(problems) > 0 {
+		return nil, rejectWith(problems...)
+	}
+	return d.parsed.add(source.Input, operations, len(query)+tokens*bytesPerToken+bytesPerEntry), nil
+}
+
+func withCode(err *gqlerror.Error, code string) *gqlerror.Error {
+	errcode.Set(err, code)
+	return err
+}

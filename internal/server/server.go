@@ -1,0 +1,102 @@
+// Package server serves Daymark over HTTP. It decides whether a request may
+// run: who sent it, how often, and how much it asks for.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"daymark/internal/auth"
+)
+
+// Parts is what a Server serves.
+type Parts struct {
+	Schema graphql.ExecutableSchema
+	// Pages gets every path that is not one of the server's own.
+	Pages http.Handler
+	// Ready says why requests would fail now, or returns nil.
+	Ready   func(context.Context) error
+	Metrics *prometheus.Registry
+	Log     *slog.Logger
+}
+
+// Server is an HTTP server that has its port.
+type Server struct {
+	listener net.Listener
+	http     *http.Server
+	log      *slog.Logger
+	open     bool
+}
+
+// Listen checks the settings and takes the port. A JWK Set is kept fresh
+// until ctx ends.
+func Listen(ctx context.Context, cfg Config, parts Parts) (*Server, error) {
+	if err := cfg.Check(); err != nil {
+		return nil, err
+	}
+	callers, err := auth.New(ctx, cfg.Auth, parts.Log)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cfg.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("--listen: %w", err)
+	}
+	return &Server{
+		listener: listener,
+		log:      parts.Log,
+		open:     cfg.Auth.Open(),
+		http: &http.Server{
+			Handler:           routes(cfg, parts, callers),
+			MaxHeaderBytes:    maxHeaderBytes,
+			ReadHeaderTimeout: headerTimeout,
+			ReadTimeout:       readTimeout,
+			WriteTimeout:      writeTimeout,
+			IdleTimeout:       idleTimeout,
+			ErrorLog:          slog.NewLogLogger(parts.Log.Handler(), slog.LevelWarn),
+		},
+	}, nil
+}
+
+// URL returns where a client on this machine reaches the server.
+func (s *Server) URL() string {
+	address := s.listener.Addr().(*net.TCPAddr)
+	host := address.IP.String()
+	if address.IP.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(address.Port))
+}
+
+// Open reports whether the server has no keys or token settings, and so takes
+// every caller for an admin.
+func (s *Server) Open() bool { return s.open }
+
+// Serve answers requests until ctx ends, and then lets those under way finish.
+func (s *Server) Serve(ctx context.Context) error {
+	failed := make(chan error, 1)
+	go func() { failed <- s.http.Serve(s.listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+	defer cancel()
+	err := s.http.Shutdown(grace)
+	if errors.Is(err, context.DeadlineExceeded) {
+		s.log.Warn("cut off requests that were still running", "waited", stopTimeout)
+		err = s.http.Close()
+	}
+	<-failed
+	return err
+}
