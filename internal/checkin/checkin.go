@@ -29,5 +29,5 @@ func (u *User) CycleStep() *int {
 	if len(u.Program.Cycle) == 0 {
 		return nil
 	}
-	return new(u.CountIn(u.covered().runTo(u.Today-1))%len(u.Program.Cycle) + 1)
+	return new(u.CountIn(u.runTo(u.Today-1))%len(u.Program.Cycle) + 1)
 }

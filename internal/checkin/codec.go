@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -14,7 +13,9 @@ const recordVersion = 1
 // Encode returns the stored form of the record. Integers are varints, and a
 // group of fields that most users never set is left out behind a flag.
 func (r *Record) Encode() []byte {
-	c := codec{data: append(make([]byte, 0, 128), recordVersion)}
+	const usualHeader = 96
+	size := usualHeader + 8*(len(r.CheckedIn.words)+len(r.MadeUp.words)+len(r.Frozen.words))
+	c := codec{data: append(make([]byte, 0, size), recordVersion)}
 	r.fields(&c)
 	return c.data
 }
@@ -29,13 +30,27 @@ func DecodeRecord(data []byte) (r Record, rest []byte, err error) {
 	}
 	c := codec{data: data[1:], reading: true}
 	r.fields(&c)
-	if c.damaged {
+	if c.damaged || !r.inBounds() {
 		return Record{}, nil, errDamaged
 	}
 	return r, c.data, nil
 }
 
 var errDamaged = errors.New("the user record is damaged")
+
+// inBounds reports whether the numbers are ones that the rules can have stored.
+// They set how long loops run and what a board's member holds.
+func (r *Record) inBounds() bool {
+	within := func(n, limit int) bool { return 0 <= n && n <= limit }
+	return within(r.Points, MaxBalance) && within(r.PointsEarned, MaxBalance) && within(r.Freezes, maxFreezes)
+}
+
+// A zone can put today just outside the accepted dates, and freezes can put an
+// expiry a year further.
+const (
+	minStoredDay = MinDay - 32
+	maxStoredDay = MaxDay + 2*maxFreezes
+)
 
 // fields is the format: the one list that both writes and reads a record.
 func (r *Record) fields(c *codec) {
@@ -48,13 +63,13 @@ func (r *Record) fields(c *codec) {
 	c.instant(&r.WrittenAt)
 	c.instant(&r.LastCheckInAt)
 	c.instant(&r.ExpiresAt)
-	integer(c, &r.SettledTo)
+	c.day(&r.SettledTo)
 	if named {
 		c.text(&r.DisplayName)
 	}
 	if travelled {
 		c.text(&r.OwnZone)
-		integer(c, &r.Hold.Day)
+		c.day(&r.Hold.Day)
 		c.instant(&r.Hold.From)
 		c.instant(&r.Hold.Until)
 	}
@@ -65,15 +80,15 @@ func (r *Record) fields(c *codec) {
 	}
 	if madeUp {
 		integer(c, &r.MakeUpsUsed)
-		integer(c, &r.MakeUpMonth)
+		c.day(&r.MakeUpMonth)
 	}
 	list(c, &r.Arrivals, func(a *Arrival) {
-		integer(c, &a.Day)
+		c.day(&a.Day)
 		c.duration(&a.After)
 	})
 	list(c, &r.Claims, func(claim *Claim) {
 		c.text(&claim.Gift)
-		integer(c, &claim.Day)
+		c.day(&claim.Day)
 		integer(c, &claim.Hours)
 		c.instant(&claim.Until)
 	})
@@ -113,16 +128,6 @@ func (c *codec) length(n int) int {
 	return n
 }
 
-func (c *codec) bytes(value []byte) []byte {
-	n := c.length(len(value))
-	if c.reading {
-		value, c.data = c.data[:n], c.data[n:]
-	} else {
-		c.data = append(c.data, value...)
-	}
-	return value
-}
-
 func list[T any](c *codec, values *[]T, fields func(*T)) {
 	if n := c.length(len(*values)); c.reading && n > 0 {
 		*values = make([]T, n)
@@ -148,8 +153,10 @@ func (c *codec) flags(flags ...*bool) {
 }
 
 func (c *codec) text(value *string) {
-	if read := c.bytes([]byte(*value)); c.reading {
-		*value = string(read)
+	if n := c.length(len(*value)); c.reading {
+		*value, c.data = string(c.data[:n]), c.data[n:]
+	} else {
+		c.data = append(c.data, *value...)
 	}
 }
 
@@ -160,49 +167,68 @@ func (c *codec) duration(value *time.Duration) {
 	}
 }
 
+func (c *codec) day(value *Day) {
+	if integer(c, value); *value < minStoredDay || *value > maxStoredDay {
+		c.damaged = true
+	}
+}
+
 // instant codes milliseconds since before any day begins, which keeps 0 for
 // the zero time.
 func (c *codec) instant(value *time.Time) {
-	const origin = -2 * secondsPerUTCDay * 1000
+	const millisPerDay = secondsPerUTCDay * 1000
+	const origin, last = int64(minStoredDay) * millisPerDay, int64(maxStoredDay) * millisPerDay
 	var millis int64
 	if !value.IsZero() {
 		millis = value.UnixMilli() - origin
 	}
 	if integer(c, &millis); c.reading && millis != 0 {
+		c.damaged = c.damaged || millis < 0 || millis > last-origin
 		*value = time.UnixMilli(millis + origin).UTC()
 	}
 }
 
-// days codes a bitmap with its oldest day in the lowest bit of its first byte,
-// and then, unless it is empty, that byte's number: the day divided by 8.
+// days codes a bitmap: its size in bytes and then, unless that is 0, its first
+// day and the bytes. That day is the lowest bit of the first byte.
 func (c *codec) days(set *DaySet) {
-	var bitmap []byte
-	var first int
+	var span Range
+	var size int
 	if !set.Empty() {
-		bitmap = make([]byte, 0, len(set.words)*8)
-		for _, word := range set.words {
-			bitmap = binary.LittleEndian.AppendUint64(bitmap, word)
-		}
-		span := set.Span()
-		first = int(span.From >> 3)
-		bitmap = bitmap[first-set.base*8 : int(span.To>>3)-set.base*8+1]
+		span = set.Span()
+		size = (span.Days() + 7) / 8
 	}
-	if bitmap = c.bytes(bitmap); len(bitmap) == 0 {
+	if size = c.length(size); size == 0 {
 		return
 	}
-	if integer(c, &first); !c.reading {
-		return
-	}
-	// A zone can put the first or last instant a day outside the accepted dates.
-	if first < -1 || first > int(MaxDay)/8+2-len(bitmap) {
+	c.day(&span.From)
+	switch {
+	case !c.reading:
+		c.data = set.appendBitmap(c.data, span.From, size)
+	case c.damaged || size > len(c.data) || size > int(maxStoredDay-span.From)/8:
 		c.damaged = true
-		return
+	default:
+		*set, c.data = readBitmap(c.data[:size], span.From), c.data[size:]
 	}
-	var padding [7]byte
-	bitmap = slices.Concat(padding[:first&7], bitmap, padding[:])
-	words := make([]uint64, len(bitmap)/8)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint64(bitmap[i*8:])
+}
+
+// appendBitmap appends size bytes of the set, starting at the day first.
+func (s DaySet) appendBitmap(data []byte, first Day, size int) []byte {
+	end := len(data) + size
+	for day := first; len(data) < end; day += wordDays {
+		data = binary.LittleEndian.AppendUint64(data, s.window(day))
 	}
-	*set = DaySet{first >> 3, words}.trimmed()
+	return data[:end]
+}
+
+// readBitmap is the reverse of appendBitmap.
+func readBitmap(bitmap []byte, first Day) DaySet {
+	words, bit := make([]uint64, len(bitmap)/8+2), bitOf(first)
+	for i := 0; i*8 < len(bitmap); i++ {
+		var padded [8]byte
+		copy(padded[:], bitmap[i*8:])
+		window := binary.LittleEndian.Uint64(padded[:])
+		words[i] |= window << bit
+		words[i+1] = window >> (wordDays - bit)
+	}
+	return DaySet{wordOf(first), words}.trimmed()
 }

@@ -3,10 +3,9 @@
 package checkin
 
 import (
+	"daymark/internal/fault"
 	"fmt"
 	"time"
-
-	"daymark/internal/fault"
 )
 
 // Day is a calendar date, counted from 1970-01-01. It has no zone: a Timeline

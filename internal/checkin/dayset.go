@@ -6,8 +6,11 @@ import (
 	"slices"
 )
 
+// wordDays is how many days one word of a DaySet holds.
+const wordDays = 64
+
 // DaySet is a bitmap of days. It is a value: no method changes the set that it
-// is called on. Work goes 64 days at a step, so ten years cost little more than
+// is called on. Work goes a word at a step, so ten years cost little more than
 // a week.
 type DaySet struct {
 	// Bit b of words[i] is the day (base+i)*64 + b. Neither end word is zero.
@@ -23,18 +26,29 @@ func DaysOf(days ...Day) DaySet {
 	base := wordOf(slices.Min(days))
 	words := make([]uint64, wordOf(slices.Max(days))-base+1)
 	for _, day := range days {
-		words[wordOf(day)-base] |= 1 << (day & 63)
+		words[wordOf(day)-base] |= 1 << bitOf(day)
 	}
 	return DaySet{base, words}
 }
 
+// wordOf and bitOf divide by wordDays, rounding down also before 1970.
 func wordOf(day Day) int { return int(day >> 6) }
+func bitOf(day Day) uint { return uint(day & (wordDays - 1)) }
 
-func (s DaySet) word(index int) uint64 {
-	if i := index - s.base; i >= 0 && i < len(s.words) {
+func dayOf(word, bit int) Day { return Day(word*wordDays + bit) }
+
+// word returns the word of that number, which is zero outside the set.
+func (s DaySet) word(number int) uint64 {
+	if i := number - s.base; i >= 0 && i < len(s.words) {
 		return s.words[i]
 	}
 	return 0
+}
+
+// window returns the 64 days that start at day, which is the lowest bit.
+func (s DaySet) window(day Day) uint64 {
+	word, bit := wordOf(day), bitOf(day)
+	return s.word(word)>>bit | s.word(word+1)<<(wordDays-bit)
 }
 
 func (s DaySet) trimmed() DaySet {
@@ -54,7 +68,7 @@ func (s DaySet) trimmed() DaySet {
 func (s DaySet) Empty() bool { return len(s.words) == 0 }
 
 // Has reports whether day is in the set.
-func (s DaySet) Has(day Day) bool { return s.word(wordOf(day))>>(day&63)&1 == 1 }
+func (s DaySet) Has(day Day) bool { return s.word(wordOf(day))&(1<<bitOf(day)) != 0 }
 
 // Union returns the days that are in either set.
 func (s DaySet) Union(other DaySet) DaySet {
@@ -96,68 +110,37 @@ func (s DaySet) Len() (count int) {
 // Count returns how many days of the range are in the set.
 func (s DaySet) Count(r Range) (count int) {
 	first, last := wordOf(r.From), wordOf(r.To)
-	for i := max(first, s.base); i <= min(last, s.base+len(s.words)-1); i++ {
-		word := s.words[i-s.base]
-		if i == first {
-			word &= ^uint64(0) << (r.From & 63)
+	for number := max(first, s.base); number <= min(last, s.base+len(s.words)-1); number++ {
+		word := s.words[number-s.base]
+		if number == first {
+			word &^= lowBits(bitOf(r.From))
 		}
-		if i == last {
-			word &= ^uint64(0) >> (63 - r.To&63)
+		if number == last {
+			word &= lowBits(bitOf(r.To) + 1)
 		}
 		count += bits.OnesCount64(word)
 	}
 	return count
 }
 
+// lowBits returns a word whose lowest n bits are set.
+func lowBits(n uint) uint64 { return 1<<n - 1 }
+
 // Span returns the first and last day of a set that is not empty.
 func (s DaySet) Span() Range {
 	last := len(s.words) - 1
 	return Range{
-		From: Day(s.base*64 + bits.TrailingZeros64(s.words[0])),
-		To:   Day((s.base+last)*64 + bits.Len64(s.words[last]) - 1),
+		From: dayOf(s.base, bits.TrailingZeros64(s.words[0])),
+		To:   dayOf(s.base+last, bits.Len64(s.words[last])-1),
 	}
 }
 
 // next returns the first day from day on that is in the set. There must be one.
 func (s DaySet) next(day Day) Day {
-	for s.word(wordOf(day))>>(day&63) == 0 {
-		day = day | 63 + 1
+	for s.window(day) == 0 {
+		day += wordDays
 	}
-	return day + Day(bits.TrailingZeros64(s.word(wordOf(day))>>(day&63)))
-}
-
-// runFrom returns the unbroken days that start at day; none if it is absent.
-func (s DaySet) runFrom(day Day) Range {
-	gap := day
-	for ^s.word(wordOf(gap))>>(gap&63) == 0 {
-		gap = gap | 63 + 1
-	}
-	return Range{day, gap + Day(bits.TrailingZeros64(^s.word(wordOf(gap))>>(gap&63))) - 1}
-}
-
-// runTo returns the unbroken days that end at day; none if it is absent.
-func (s DaySet) runTo(day Day) Range {
-	gap := day
-	for ^s.word(wordOf(gap))<<(63-gap&63) == 0 {
-		gap = gap&^63 - 1
-	}
-	return Range{gap - Day(bits.LeadingZeros64(^s.word(wordOf(gap))<<(63-gap&63))) + 1, day}
-}
-
-// runs yields each stretch of unbroken days, oldest first.
-func (s DaySet) runs() iter.Seq[Range] {
-	return func(yield func(Range) bool) {
-		if s.Empty() {
-			return
-		}
-		for rest := s.Span(); rest.From <= rest.To; {
-			run := s.runFrom(s.next(rest.From))
-			if !yield(run) {
-				return
-			}
-			rest.From = run.To + 1
-		}
-	}
+	return day + Day(bits.TrailingZeros64(s.window(day)))
 }
 
 // All yields the days in order.
@@ -165,7 +148,7 @@ func (s DaySet) All() iter.Seq[Day] {
 	return func(yield func(Day) bool) {
 		for i, word := range s.words {
 			for ; word != 0; word &= word - 1 {
-				if !yield(Day((s.base+i)*64 + bits.TrailingZeros64(word))) {
+				if !yield(dayOf(s.base+i, bits.TrailingZeros64(word))) {
 					return
 				}
 			}

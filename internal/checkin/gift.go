@@ -1,11 +1,10 @@
 package checkin
 
 import (
+	"daymark/internal/fault"
 	"fmt"
 	"slices"
 	"time"
-
-	"daymark/internal/fault"
 )
 
 // Gift can be claimed once per interval.
@@ -22,6 +21,11 @@ var intervalHours = map[Interval]int{
 	"HOUR_1": 1, "HOUR_2": 2, "HOUR_3": 3, "HOUR_4": 4, "HOUR_6": 6, "HOUR_8": 8, "HOUR_12": 12,
 }
 
+func (i Interval) known() bool {
+	_, hourly := intervalHours[i]
+	return hourly || slices.Contains([]Unit{UnitDay, UnitWeek, UnitMonth}, Unit(i))
+}
+
 // Claim pays a gift, unless it was taken in this interval.
 func (u *User) Claim(key string) (Outcome, error) {
 	u.Settle()
@@ -34,12 +38,13 @@ func (u *User) Claim(key string) (Outcome, error) {
 	}
 	claim := u.claimFor(gift)
 	u.Claims = append(slices.DeleteFunc(slices.Clone(u.Claims), func(old Claim) bool {
-		_, withdrawn := u.Program.gift(old.Gift)
-		return old.Gift == key || withdrawn != nil && !old.Until.After(u.Now)
+		offered := slices.ContainsFunc(u.Program.Gifts, func(g Gift) bool { return g.Key == old.Gift })
+		return old.Gift == key || !offered && !old.Until.After(u.Now)
 	}), claim)
 	reward := u.pay(gift.Reward)
 
-	u.report(Event{Type: EventClaimed, Gift: &key, Reward: reward, Occasion: fmt.Sprint(claim.Day, claim.Hours, " ", key)})
+	occasion := fmt.Sprintf("%s %d %s", claim.Day, claim.Hours, key)
+	u.report(Event{Type: EventClaimed, Gift: &key, Reward: reward, Occasion: occasion})
 	u.touch()
 	return Outcome{Status: StatusClaimed, Reward: reward}, nil
 }
@@ -63,23 +68,34 @@ func (u *User) claimedUntil(key string) *time.Time {
 
 // claimFor returns the gift's interval that holds now.
 func (u *User) claimFor(gift Gift) Claim {
-	claim := Claim{Gift: gift.Key, Day: Unit(gift.Every).Period(u.Today).To, Hours: 24}
+	claim := Claim{Gift: gift.Key, Day: Unit(gift.Every).Period(u.Today).To}
 	if step, hourly := intervalHours[gift.Every]; hourly {
-		for claim.Hours = step; !u.timeline.at(u.Today, claim.Hours).After(u.Now); {
+		// Hours follow the wall clock even while a change of zone holds today's
+		// date, or one interval would last for all of the difference.
+		claim.Day, claim.Hours = u.timeline.unheld().DayAt(u.Now), step
+		for !u.endOf(claim).After(u.Now) {
 			claim.Hours += step
 		}
 	}
-	claim.Until = u.timeline.at(claim.Day, claim.Hours)
+	claim.Until = u.endOf(claim)
 	return claim
+}
+
+// endOf returns when a claim's interval ends in the user's present zone.
+func (u *User) endOf(claim Claim) time.Time {
+	if claim.Hours == 0 {
+		return u.timeline.End(claim.Day)
+	}
+	return u.timeline.wall(claim.Day, claim.Hours)
 }
 
 // postponeClaims makes each claimed interval last until it has ended in the new
 // zone too. That includes those that have run out, or a user could chase one
-// midnight westwards and take a daily gift every hour.
+// hour westwards and take its gift again in every zone.
 func (u *User) postponeClaims() {
 	u.Claims = slices.Clone(u.Claims)
 	for i, claim := range u.Claims {
-		u.Claims[i].Until = later(claim.Until, u.timeline.at(claim.Day, claim.Hours))
+		u.Claims[i].Until = later(claim.Until, u.endOf(claim))
 	}
 }
 

@@ -2,11 +2,10 @@ package checkin
 
 import (
 	"cmp"
+	"daymark/internal/fault"
 	"fmt"
 	"regexp"
 	"slices"
-
-	"daymark/internal/fault"
 )
 
 // DefaultProgram is the id of the program that always exists.
@@ -107,6 +106,7 @@ func (p *Program) Check() error {
 		fault.Between("makeUp.price", p.MakeUp.Price, 0, maxAmount),
 		fault.Between("maxFreezes", p.MaxFreezes, 0, maxFreezes),
 		p.checkFreezePrice(),
+		checkList("leaderboards", p.Leaderboards, len(Rankings), rankingChecker()),
 		checkList("cycle", p.Cycle, maxCycle, p.checkReward),
 		checkList("milestones", p.Milestones, maxMilestones, p.checkMilestone),
 		checkList("gifts", p.Gifts, maxGifts, p.giftChecker()),
@@ -123,6 +123,20 @@ func checkList[T any](field string, list []T, longest int, check func(string, T)
 		}
 	}
 	return nil
+}
+
+func rankingChecker() func(string, Ranking) error {
+	seen := map[Ranking]bool{}
+	return func(field string, by Ranking) error {
+		if !slices.Contains(Rankings, by) {
+			return fault.Invalid(field, "%.64q is not a ranking", by)
+		}
+		if seen[by] {
+			return fault.Invalid(field, "%s is listed twice", by)
+		}
+		seen[by] = true
+		return nil
+	}
 }
 
 func (p *Program) checkFreezePrice() error {
@@ -152,6 +166,9 @@ func (p *Program) checkReward(field string, reward Reward) error {
 }
 
 func (p *Program) checkMilestone(field string, milestone Milestone) error {
+	if !slices.Contains(measures, milestone.Measure) {
+		return fault.Invalid(field+".measure", "%.64q is not a measure", milestone.Measure)
+	}
 	return cmp.Or(
 		fault.Between(field+".days", milestone.Days, 1, maxMilestone),
 		p.checkReward(field+".reward", milestone.Reward),
@@ -162,9 +179,12 @@ func (p *Program) giftChecker() func(string, Gift) error {
 	seen := map[string]bool{}
 	return func(field string, gift Gift) error {
 		if seen[gift.Key] {
-			return fault.Invalid(field+".key", "%q is the key of an earlier gift", gift.Key)
+			return fault.Invalid(field+".key", "%.64q is the key of an earlier gift", gift.Key)
 		}
 		seen[gift.Key] = true
+		if !gift.Every.known() {
+			return fault.Invalid(field+".every", "%.64q is not an interval", gift.Every)
+		}
 		return cmp.Or(checkText(field+".key", gift.Key, 1, maxNameLength), p.checkReward(field+".reward", gift.Reward))
 	}
 }

@@ -21,7 +21,8 @@ type Record struct {
 	SettledTo Day
 	// ExpiresAt is when the day streak ends; zero once its loss is settled.
 	ExpiresAt time.Time
-	// Arrivals holds only the days whose EARLIEST board can still be read.
+	// Arrivals holds only the days whose EARLIEST board can still be read,
+	// oldest first.
 	Arrivals []Arrival
 
 	Points int
@@ -37,46 +38,18 @@ type Record struct {
 	Erasing bool
 }
 
-// History is a user's calendar. No day is in two of its sets.
-type History struct {
-	CheckedIn, MadeUp, Frozen DaySet
-}
-
 // Arrival is how far into a day the user checked in.
 type Arrival struct {
 	Day   Day
 	After time.Duration
 }
 
-// Claim is the last interval in which a gift was taken. The interval ends
-// Hours into Day by the user's wall clock, which is the instant Until.
+// Claim is the last interval in which a gift was taken, which ends at Until.
 type Claim struct {
-	Gift  string
+	Gift string
+	// Day is the interval's last day. An hourly interval ends Hours into it by
+	// the wall clock; for any other, Hours is 0.
 	Day   Day
 	Hours int
 	Until time.Time
-}
-
-// counted returns the days that add to a streak's length.
-func (h History) counted() DaySet { return h.CheckedIn.Union(h.MadeUp) }
-
-// covered returns the days that keep a streak going.
-func (h History) covered() DaySet { return h.counted().Union(h.Frozen) }
-
-func (h History) covers(day Day) bool {
-	return h.CheckedIn.Has(day) || h.MadeUp.Has(day) || h.Frozen.Has(day)
-}
-
-// TotalDays returns how many days are checked in or made up.
-func (h History) TotalDays() int { return h.CheckedIn.Len() + h.MadeUp.Len() }
-
-// CountIn returns how many days of the range are checked in or made up.
-func (h History) CountIn(r Range) int { return h.CheckedIn.Count(r) + h.MadeUp.Count(r) }
-
-// FirstCheckInOn returns the day of the first real check-in, if there is one.
-func (h History) FirstCheckInOn() *Day {
-	if h.CheckedIn.Empty() {
-		return nil
-	}
-	return new(h.CheckedIn.Span().From)
 }

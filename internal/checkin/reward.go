@@ -31,6 +31,8 @@ const (
 	MeasureMonthDays Measure = "MONTH_DAYS"
 )
 
+var measures = []Measure{MeasureStreak, MeasureTotalDays, MeasureMonthDays}
+
 // Milestone is paid when its measure reaches or jumps past Days.
 type Milestone struct {
 	Measure Measure `json:"measure"`
@@ -50,16 +52,20 @@ func (m Milestone) reachedBy(a, b int) bool {
 
 // milestonesFor returns the milestones that counting day would reach.
 func (u *User) milestonesFor(day Day) (reached []Milestone) {
+	if len(u.Program.Milestones) == 0 {
+		return nil
+	}
+	runBefore, runAfter := u.CountIn(u.runTo(day-1)), u.CountIn(u.runFrom(day+1))
+	total, inMonth := u.TotalDays(), u.CountIn(UnitMonth.Period(day))
 	for _, milestone := range u.Program.Milestones {
 		var before, after int
 		switch milestone.Measure {
 		case MeasureStreak:
-			covered := u.covered()
-			before, after = u.CountIn(covered.runTo(day-1)), u.CountIn(covered.runFrom(day+1))
+			before, after = runBefore, runAfter
 		case MeasureTotalDays:
-			before = u.TotalDays()
+			before = total
 		case MeasureMonthDays:
-			before = u.CountIn(UnitMonth.Period(day))
+			before = inMonth
 		}
 		if milestone.reachedBy(before, after) {
 			reached = append(reached, milestone)

@@ -26,31 +26,12 @@ func (u *User) Streak(unit Unit) Streak {
 // liveRun returns the run that reaches today or yesterday, which may be empty.
 func (u *User) liveRun() Range {
 	if u.covers(u.Today) {
-		return u.covered().runTo(u.Today)
+		return u.runTo(u.Today)
 	}
-	return u.covered().runTo(u.Today - 1)
+	return u.runTo(u.Today - 1)
 }
 
 func (u *User) currentStreak() int { return u.CountIn(u.liveRun()) }
-
-// LongestStreak returns the length of the longest run of days.
-func (h History) LongestStreak() (longest int) {
-	for run := range h.covered().runs() {
-		if run.Days() > longest {
-			longest = max(longest, h.CountIn(run))
-		}
-	}
-	return longest
-}
-
-// LastStreak returns the length of the latest run of days, live or not.
-func (h History) LastStreak() int {
-	covered := h.covered()
-	if covered.Empty() {
-		return 0
-	}
-	return h.CountIn(covered.runTo(covered.Span().To))
-}
 
 // periodStreak counts weeks or months, in which frozen days play no part.
 func (u *User) periodStreak(unit Unit) (streak Streak) {
@@ -84,15 +65,15 @@ func (u *User) expiry() time.Time {
 	if u.CountIn(run) == 0 {
 		return time.Time{}
 	}
-	for day, freezes := run.To+1, u.Freezes; ; day++ {
-		if u.timeline.skips(day) {
-			continue
+	end := u.timeline.End(run.To)
+	for day, daysLeft := run.To+1, u.Freezes+1; daysLeft > 0; day++ {
+		// A skipped date ends when the day before it does, and costs nothing.
+		if next := u.timeline.End(day); next.After(end) {
+			end = next
+			daysLeft--
 		}
-		if freezes == 0 {
-			return u.timeline.End(day)
-		}
-		freezes--
 	}
+	return end
 }
 
 // Settle closes the days that have ended. While the streak is alive each missed
@@ -110,7 +91,7 @@ func (u *User) Settle() {
 			u.ExpiresAt = time.Time{}
 			u.Events = append(u.Events, Event{
 				Type: EventStreakLost, At: u.timeline.End(day), Occasion: day.String(),
-				Streak: new(u.CountIn(u.covered().runTo(day - 1))),
+				Streak: new(u.CountIn(u.runTo(day - 1))),
 			})
 		}
 	}

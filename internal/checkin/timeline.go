@@ -25,10 +25,23 @@ type Hold struct {
 }
 
 // Start returns the first instant of day.
-func (t Timeline) Start(day Day) time.Time { return t.at(day, 0) }
+func (t Timeline) Start(day Day) time.Time {
+	switch {
+	case t.hold.Until.IsZero():
+		return t.wall(day, 0)
+	case day < t.hold.Day:
+		return earlier(t.wall(day, 0), t.hold.From)
+	case day == t.hold.Day:
+		return t.hold.From
+	case day == t.hold.Day+1:
+		return t.hold.Until
+	default:
+		return later(t.wall(day, 0), t.hold.Until)
+	}
+}
 
 // End returns the first instant after day.
-func (t Timeline) End(day Day) time.Time { return t.at(day+1, 0) }
+func (t Timeline) End(day Day) time.Time { return t.Start(day + 1) }
 
 // DayAt returns the day that holds instant.
 func (t Timeline) DayAt(instant time.Time) Day {
@@ -44,24 +57,12 @@ func (t Timeline) DayAt(instant time.Time) Day {
 
 func (t Timeline) skips(day Day) bool { return t.Start(day).Equal(t.End(day)) }
 
-// at returns when day is the given number of hours old, by the wall clock.
-func (t Timeline) at(day Day, hours int) time.Time {
-	day, hours = day+Day(hours/24), hours%24
-	instant := firstShows(t.zone, day.midnight().Add(time.Duration(t.startHour+hours)*time.Hour))
-	switch {
-	case t.hold.Until.IsZero():
-		return instant
-	case day < t.hold.Day:
-		return earlier(instant, t.hold.From)
-	case day > t.hold.Day+1 || day > t.hold.Day && hours > 0:
-		return later(instant, t.hold.Until)
-	case day > t.hold.Day:
-		return t.hold.Until
-	case hours > 0:
-		return later(t.hold.From, earlier(instant, t.hold.Until))
-	default:
-		return t.hold.From
-	}
+// unheld returns the days of someone who has always lived in the zone.
+func (t Timeline) unheld() Timeline { return Timeline{zone: t.zone, startHour: t.startHour} }
+
+// wall returns when the zone's clocks first show that day is so many hours old.
+func (t Timeline) wall(day Day, hours int) time.Time {
+	return firstShows(t.zone, day.midnight().Add(time.Duration(t.startHour+hours)*time.Hour))
 }
 
 // firstShows returns the first instant at which zone's clocks show wall, or

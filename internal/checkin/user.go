@@ -2,14 +2,12 @@ package checkin
 
 import (
 	"cmp"
+	"daymark/internal/fault"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"daymark/internal/fault"
 )
 
 // User is a record seen at one instant under a program's rules. Each rule is a
@@ -58,11 +56,22 @@ func (u *User) touch() {
 	u.Changed = true
 	u.WrittenAt = u.Now
 	u.ExpiresAt = u.expiry()
-	// No zone is more than two dates from another, and a board is kept for one
-	// day after its own.
-	u.Arrivals = slices.DeleteFunc(slices.Clone(u.Arrivals), func(a Arrival) bool {
-		return a.Day < u.Today-3 || u.OwnZone == "" && u.Now.After(u.Hold.Until) && a.Day < u.Today-1
-	})
+	u.dropOldArrivals()
+}
+
+// dropOldArrivals keeps the days whose EARLIEST board can still be read: from
+// the day before the program's today.
+func (u *User) dropOldArrivals() {
+	today := u.Today
+	if u.OwnZone != "" || u.Now.Before(u.Hold.Until) {
+		today = u.Program.Timeline().DayAt(u.Now)
+	}
+	for len(u.Arrivals) > 0 && u.Arrivals[0].Day < today-1 {
+		u.Arrivals = u.Arrivals[1:]
+	}
+	if len(u.Arrivals) == 0 {
+		u.Arrivals = nil
+	}
 }
 
 // ID is unique across programs, whose ids hold no colon.
