@@ -1,0 +1,137 @@
+package checkin_test
+
+import (
+	"daymark/internal/checkin"
+	"encoding/hex"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+// Redis and backups hold records that every later release must read, so
+// testdata/record-v1.txt never changes: a new format takes a new version.
+var goldenRecords = map[string]checkin.Record{
+	"new": {},
+	"plain": {
+		History:   checkin.History{CheckedIn: checkin.DaysOf(date("05-01"), date("05-02"), date("05-10"))},
+		WrittenAt: instant("05-10 08:00"), LastCheckInAt: instant("05-10 08:00"), ExpiresAt: instant("05-12"),
+		SettledTo: date("05-09"), Arrivals: []checkin.Arrival{{Day: date("05-10"), After: 8 * time.Hour}},
+	},
+	"full": {
+		History: checkin.History{
+			CheckedIn: checkin.DaysOf(date("2025-12-31"), date("05-10")),
+			MadeUp:    checkin.DaysOf(date("05-08")), Frozen: checkin.DaysOf(date("05-09")),
+		},
+		FirstDayUnknown: true, DisplayName: "Zoë", Hidden: true, OwnZone: "Asia/Tokyo",
+		Hold:      checkin.Hold{Day: date("05-10"), From: instant("05-10"), Until: instant("05-11")},
+		WrittenAt: instant("05-10 09:00").Add(time.Millisecond), LastCheckInAt: instant("05-10 08:00"),
+		SettledTo: date("05-09"), ExpiresAt: instant("05-13 15:00"),
+		Arrivals: []checkin.Arrival{{Day: date("05-10"), After: 8 * time.Hour}},
+		Points:   40, PointsEarned: checkin.MaxBalance, Freezes: 2, MakeUpsUsed: 1, MakeUpMonth: date("05-01"),
+		Claims: []checkin.Claim{
+			{Gift: "chest", Day: date("05-31"), Until: instant("06-01")},
+			{Gift: "spin", Day: date("05-10"), Hours: 20, Until: instant("05-10 11:00")},
+		},
+	},
+	"erasing": {History: checkin.History{CheckedIn: checkin.DaysOf(checkin.MinDay)}, Erasing: true, WrittenAt: instant("1970-01-01")},
+}
+
+func goldenBytes(t testing.TB) map[string][]byte {
+	text, err := os.ReadFile("testdata/record-v1.txt")
+	require.NoError(t, err)
+	golden := map[string][]byte{}
+	for line := range strings.Lines(string(text)) {
+		fields := strings.Fields(line)
+		golden[fields[0]], err = hex.DecodeString(fields[1])
+		require.NoError(t, err)
+	}
+	return golden
+}
+
+func TestRecordVersion1(t *testing.T) {
+	golden := goldenBytes(t)
+	for name, record := range goldenRecords {
+		t.Run(name, func(t *testing.T) {
+			assert.Equal(t, golden[name], record.Encode())
+
+			decoded, rest, err := checkin.DecodeRecord(append(golden[name], "rest"...))
+			require.NoError(t, err)
+			assert.Equal(t, record, decoded)
+			assert.Equal(t, "rest", string(rest))
+
+			for size := range golden[name] {
+				_, _, err := checkin.DecodeRecord(golden[name][:size])
+				require.ErrorContains(t, err, "damaged", "cut to %d bytes", size)
+			}
+		})
+	}
+}
+
+func TestANewerRecordIsRefused(t *testing.T) {
+	data := goldenBytes(t)["plain"]
+	data[0]++
+	_, _, err := checkin.DecodeRecord(data)
+	assert.ErrorContains(t, err, "has version 2, and this release reads up to 1")
+}
+
+func TestARecordThatNoRuleCouldWriteIsRefused(t *testing.T) {
+	for name, record := range map[string]checkin.Record{
+		"points":  {Points: -1},
+		"freezes": {Freezes: 366},
+		"day":     {SettledTo: 1 << 30},
+		"instant": {WrittenAt: instant("9999-01-01")},
+		"bitmap":  {History: checkin.History{Frozen: checkin.DaysOf(0, 2*checkin.MaxDay)}},
+	} {
+		_, _, err := checkin.DecodeRecord(record.Encode())
+		assert.ErrorContains(t, err, "damaged", name)
+	}
+}
+
+func TestAnyHistorySurvivesEncoding(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		record := checkin.Record{History: someHistory.Draw(t, "history")}
+		decoded, _, err := checkin.DecodeRecord(record.Encode())
+		require.NoError(t, err)
+		require.Equal(t, record, decoded)
+	})
+}
+
+func TestRecordsAtTheEndsOfTimeCanBeReadBack(t *testing.T) {
+	for now, zone := range map[string]string{"1970-01-01": "Etc/GMT+12", "2199-12-31 23:59:59": "Pacific/Kiritimati"} {
+		s := newStory(t, func(p *checkin.Program) {
+			p.TimeZone, p.MaxFreezes, p.Gifts = zone, 365, []checkin.Gift{{Key: "box", Every: "MONTH"}}
+		})
+		s.at(now).adjust(0, 365)
+		s.checkIn()
+		s.claim("box")
+		assert.Equal(t, 1, s.read().Streak(checkin.UnitDay).Current)
+	}
+}
+
+func FuzzDecodeRecord(f *testing.F) {
+	for _, data := range goldenBytes(f) {
+		f.Add(data)
+	}
+	program := checkin.NewProgram("test")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		record, _, err := checkin.DecodeRecord(data)
+		if err != nil {
+			return
+		}
+		again, rest, err := checkin.DecodeRecord(record.Encode())
+		require.NoError(t, err)
+		require.Empty(t, rest)
+		require.Equal(t, record.Encode(), again.Encode())
+
+		// Whatever decodes must not hang or crash the rules.
+		if user, err := checkin.NewUser("ann", record, &program, instant("05-20")); err == nil {
+			user.CheckIn()
+			require.Positive(t, user.Streak(checkin.UnitDay).Current)
+		}
+	})
+}
