@@ -4,23 +4,96 @@ import (
 	"context"
 
 	"daymark/internal/checkin"
+	"daymark/internal/fault"
 )
 
 // Import merges a user's past into their record, a slice at a commit, and
-// reports whether that changed anything.
-func (s *Store) Import(ctx context.Context, programID, userID string, past checkin.Past) (changed bool, err error) {
+// returns how many days that added.
+func (s *Store) Import(ctx context.Context, programID, userID string, past checkin.Past) (added int, err error) {
 	for done := false; !done; {
-		result, err := s.write(ctx, change{
+		var slice int
+		_, err := s.write(ctx, change{
 			Call: Call{Program: programID, UserID: userID}, rewritesPast: true,
 			rule: func(u *checkin.User) (_ checkin.Outcome, err error) {
-				done, err = u.Import(past)
+				slice, done, err = u.Import(past)
 				return checkin.Outcome{}, err
 			},
 		})
 		if err != nil {
-			return changed, err
+			return added, err
 		}
-		changed = changed || result.committed
+		added += slice
 	}
-	return changed, nil
+	return added, nil
+}
+
+// Destination is the program that an import goes to, as it will be once Save
+// has run. Until then nothing is written, so a refused import leaves no trace.
+type Destination struct {
+	checkin.Program
+	store *Store
+	// saved is false for a program that is new or changes its zone. Neither has users.
+	saved bool
+}
+
+// Destination plans an import. An empty timeZone keeps the program's.
+func (s *Store) Destination(ctx context.Context, programID, timeZone string) (*Destination, error) {
+	if err := checkin.CheckProgramID("--program", programID); err != nil {
+		return nil, err
+	}
+	d := &Destination{Program: checkin.NewProgram(programID), store: s}
+	// Program would create the default one.
+	stored, err := s.storedDefinition(ctx, programID)
+	if err != nil {
+		return nil, err
+	}
+	var p *Program
+	if stored != "" {
+		if p, err = s.Program(ctx, programID); err != nil {
+			return nil, err
+		}
+		d.Program, d.saved = *p.Program, true
+	}
+	if timeZone == "" || timeZone == d.TimeZone {
+		return d, nil
+	}
+	if _, err := checkin.LoadZone(timeZone); err != nil {
+		return nil, fault.Invalid("--time-zone", "%v", err)
+	}
+	if p != nil {
+		if used, err := p.HasUsers(ctx); err != nil {
+			return nil, err
+		} else if used {
+			return nil, fault.Invalid("--time-zone", "program %q has users, so its zone is fixed as %s", programID, p.TimeZone)
+		}
+	}
+	d.TimeZone, d.saved = timeZone, false
+	return d, nil
+}
+
+// User returns a user as Import would find them: with no day settled yet.
+func (d *Destination) User(ctx context.Context, userID string) (*checkin.User, error) {
+	if !d.saved {
+		return checkin.NewUser(userID, checkin.Record{}, &d.Program, d.store.Now(ctx))
+	}
+	read, err := d.store.read(ctx, d.ID, userID, "")
+	if err != nil {
+		return nil, err
+	}
+	return checkin.NewUser(userID, read.record.visible(), read.program.Program, d.store.Now(ctx))
+}
+
+// Save creates the program or sets its zone, if either is needed.
+func (d *Destination) Save(ctx context.Context) error {
+	if d.saved {
+		return nil
+	}
+	_, err := d.store.SaveProgram(ctx, d.ID, func(p *checkin.Program) { p.TimeZone = d.TimeZone })
+	d.saved = err == nil
+	return err
+}
+
+// Import is Store.Import for a Destination that has been saved.
+func (d *Destination) Import(ctx context.Context, userID string, past checkin.Past) (added int, err error) {
+	return d.store.Import(ctx, d.ID, userID, past)
 }

@@ -1,6 +1,8 @@
 package checkin
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,12 +15,7 @@ const sliceDays = 64
 
 // Past is one user's history from another system.
 type Past struct {
-	History
-	// Instants are check-ins that are yet to be dated in the user's zone.
-	Instants []time.Time
-	// LocalTimes are the same for times that came without a zone: their UTC
-	// fields are what the user's wall clock showed.
-	LocalTimes []time.Time
+	Entries []Entry
 	// FirstDayUnknown says that the source kept only the latest run.
 	FirstDayUnknown bool
 	// TimeZone and Points apply to a new user only.
@@ -26,71 +23,147 @@ type Past struct {
 	Points   int
 }
 
-// Import merges a slice of past into the record, and reports whether that was
-// the last. It pays nothing, and a rerun changes nothing. The newest days go
-// first, so that they are merged before any day is settled.
-func (u *User) Import(past Past) (done bool, err error) {
-	if err := u.adopt(past); err != nil {
-		return false, err
+// Entry is a day of a Past, or a run of days that ends on it.
+type Entry struct {
+	At   time.Time
+	Form Form
+	// State is StateCheckedIn, StateMadeUp or StateFrozen.
+	State DayState
+	// DaysBefore is how many days lead up to this one in the same state.
+	DaysBefore int
+}
+
+// Form says how much an Entry knows about its time.
+type Form uint8
+
+const (
+	// BareDate is that day in every zone: the date of At in UTC.
+	BareDate Form = iota
+	// LocalTime is what the user's wall clock showed: the fields of At in UTC.
+	LocalTime
+	// Instant is At itself.
+	Instant
+)
+
+// EntryOn returns the entry of a check-in that has only a date.
+func EntryOn(day Day) Entry { return Entry{At: day.midnight(), State: StateCheckedIn} }
+
+// SafeAt reports that Import takes the entry from now on, whatever the user's
+// zone, so that nobody need read the user to check it.
+func (e Entry) SafeAt(now time.Time) bool {
+	// A day ends at most 24 + 12 + 23 hours after its midnight in UTC.
+	const margin = 3
+	day := Date(e.At.UTC().Date())
+	return day <= Date(now.UTC().Date())-margin && day-Day(e.DaysBefore) >= MinDay+margin
+}
+
+// Import merges a slice of past into the record. It returns how many days
+// gained a state or a better one, and whether that slice was the last. It pays
+// nothing, and a rerun changes nothing.
+func (u *User) Import(past Past) (added int, done bool, err error) {
+	if err := u.Adopt(past); err != nil {
+		return 0, false, err
 	}
-	history, lastAt := u.date(past)
-	if days := history.covered(); !days.Empty() && days.Span().To > u.Today {
-		return false, fault.Invalid("date", "%s is in the future for user %q", days.Span().To, u.UserID)
-	}
-	if history.MadeUp.Union(history.Frozen).Minus(history.CheckedIn).Has(u.Today) {
-		return false, fault.Invalid("state", "%s has not ended for user %q, so it cannot be made up or frozen", u.Today, u.UserID)
+	history, lastAt, err := u.historyOf(past.Entries)
+	if err != nil {
+		return 0, false, fault.New(fault.BadUserInput, "user %q: %v", u.UserID, err)
 	}
 
+	// The newest days go first, and with them all that are not yet settled:
+	// a day that the import fills must not spend a freeze or lose the streak.
 	missing := slices.Collect(history.CheckedIn.Minus(u.CheckedIn).All())
 	held := max(0, len(missing)-sliceDays)
 	for held > 0 && !u.ExpiresAt.IsZero() && missing[held-1] > u.SettledTo {
 		held--
 	}
 	merged := History{CheckedIn: u.CheckedIn.Union(DaysOf(missing[held:]...))}
-	merged.MadeUp = u.MadeUp.Union(history.MadeUp).Minus(merged.CheckedIn)
-	merged.Frozen = u.Frozen.Union(history.Frozen).Minus(merged.counted())
+	merged.MadeUp = u.MadeUp.Union(history.MadeUp.Minus(history.CheckedIn)).Minus(merged.CheckedIn)
+	merged.Frozen = u.Frozen.Union(history.Frozen.Minus(history.CheckedIn)).Minus(merged.counted())
+	added = len(missing) - held + merged.MadeUp.Minus(u.MadeUp).Len() + merged.Frozen.Minus(u.Frozen).Len()
 
 	// An earlier check-in on record shows that the first day is known after all.
 	unknown := u.FirstDayUnknown || past.FirstDayUnknown && !history.CheckedIn.Empty() &&
 		(u.CheckedIn.Empty() || history.CheckedIn.Span().From <= u.CheckedIn.Span().From)
 
-	changed := u.Changed || len(missing) > 0 || unknown != u.FirstDayUnknown || lastAt.After(u.LastCheckInAt) ||
-		merged.MadeUp.Len() != u.MadeUp.Len() || merged.Frozen.Len() != u.Frozen.Len()
+	changed := u.Changed || added > 0 || unknown != u.FirstDayUnknown || lastAt.After(u.LastCheckInAt)
 	u.History, u.FirstDayUnknown, u.LastCheckInAt = merged, unknown, later(u.LastCheckInAt, lastAt)
 	u.Settle()
 	if changed {
 		u.touch()
 	}
-	return held == 0, nil
+	return added, held == 0, nil
 }
 
-// adopt gives a new user the zone and points that they had elsewhere.
-func (u *User) adopt(past Past) error {
-	if !u.WrittenAt.IsZero() {
+// Adopt gives a new user the zone and points that they had elsewhere.
+func (u *User) Adopt(past Past) error {
+	if !u.WrittenAt.IsZero() || past.Points == 0 && past.TimeZone == "" {
 		return nil
 	}
 	if err := fault.Between("points", past.Points, 0, MaxBalance); err != nil {
 		return err
 	}
-	u.Points, u.OwnZone = past.Points, past.TimeZone
-	u.Changed = past.Points != 0 || past.TimeZone != ""
+	u.Points, u.OwnZone, u.Changed = past.Points, past.TimeZone, true
 	if err := u.locate(); err != nil {
 		return fault.Invalid("time_zone", "%v", err)
 	}
+	// Nothing is settled for a new user, whose today may just have moved back.
+	u.SettledTo = u.Today - 1
 	return nil
 }
 
-// date returns past's history with each instant on the day that a check-in then
-// would have had, and the latest of those instants.
-func (u *User) date(past Past) (history History, lastAt time.Time) {
-	instants := slices.Clone(past.Instants)
-	for _, wall := range past.LocalTimes {
-		instants = append(instants, firstShows(u.timeline.zone, wall))
+// CheckEntry says why Import would refuse the entry for this user, if it would.
+func (u *User) CheckEntry(entry Entry) error {
+	_, _, err := u.place(entry)
+	return err
+}
+
+// historyOf returns the entries' days, which may be in more than one state, and
+// the instant of the latest check-in that has one.
+func (u *User) historyOf(entries []Entry) (history History, lastAt time.Time, err error) {
+	checkedIn := make([]Day, 0, len(entries))
+	var madeUp, frozen []Day
+	for _, entry := range entries {
+		run, instant, err := u.place(entry)
+		if err != nil {
+			return History{}, time.Time{}, fmt.Errorf("%s %w", run.To, err)
+		}
+		days := &checkedIn
+		switch entry.State {
+		case StateMadeUp:
+			days = &madeUp
+		case StateFrozen:
+			days = &frozen
+		default:
+			lastAt = later(lastAt, instant)
+		}
+		for day := run.From; day <= run.To; day++ {
+			*days = append(*days, day)
+		}
 	}
-	days := make([]Day, len(instants))
-	for i, instant := range instants {
-		days[i], lastAt = u.timeline.DayAt(instant), later(lastAt, instant)
+	return History{DaysOf(checkedIn...), DaysOf(madeUp...), DaysOf(frozen...)}, lastAt, nil
+}
+
+// place dates an entry as a check-in then would have been. The instant is zero
+// for a bare date.
+func (u *User) place(entry Entry) (run Range, instant time.Time, err error) {
+	day := Date(entry.At.UTC().Date())
+	if entry.Form != BareDate {
+		instant = entry.At.Truncate(time.Millisecond).UTC()
+		if entry.Form == LocalTime {
+			instant = firstShows(u.timeline.zone, instant)
+		}
+		day = u.timeline.DayAt(instant)
 	}
-	past.CheckedIn = past.CheckedIn.Union(DaysOf(days...))
-	return past.History, lastAt.Truncate(time.Millisecond).UTC()
+	run = Range{day - Day(entry.DaysBefore), day}
+	switch {
+	case instant.After(u.Now):
+		err = fmt.Errorf("is in the future: it is %s in %s", u.Now.In(u.timeline.zone).Format(time.DateTime), u.TimeZone())
+	case day > u.Today:
+		err = fmt.Errorf("is in the future: today is %s in %s", u.Today, u.TimeZone())
+	case day == u.Today && entry.State != StateCheckedIn:
+		err = fmt.Errorf("has not ended in %s, so it cannot be %s", u.TimeZone(), entry.State)
+	case run.From < MinDay:
+		err = errors.New("reaches back before 1970")
+	}
+	return run, instant, err
 }
