@@ -1,0 +1,56 @@
+package importer
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"daymark/internal/checkin"
+)
+
+var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?E\+\d\d$`)
+
+// checkID refuses a value that is no user id, or that stands where one was lost
+// on the way: taking it would merge strangers into one user.
+func checkID(id string) error {
+	switch {
+	case isNull(id):
+		return errors.New("is no user id")
+	case garbled(id):
+		return errors.New("is not text in this encoding: name the file's with --encoding, such as gbk or windows-1252")
+	case strings.Contains(id, "E+") && roundedNumber.MatchString(id):
+		return errors.New("is an id that a spreadsheet has rounded: export the column again as text")
+	}
+	return checkin.CheckID("is no user id", id)
+}
+
+// isNull reports an empty value, or a database's word for one.
+func isNull(value string) bool { return value == "" || value == "NULL" || value == `\N` }
+
+// escapeID puts an apostrophe before an id that a spreadsheet would run or that
+// an import would change or refuse, and another after one whose end needs it.
+func escapeID(id string) string {
+	// Spreadsheets in East Asian locales also run the full-width signs.
+	const signs = "'=+-@＝＋－＠\ufeff"
+	switch last, _ := utf8.DecodeLastRuneInString(id); {
+	case id == strings.TrimLeft(id, signs) && id == strings.TrimSpace(id) && checkID(id) == nil:
+		return id
+	case last == '\'' || unicode.IsSpace(last):
+		return "'" + id + "'"
+	default:
+		return "'" + id
+	}
+}
+
+// unescapeID reads a user id in a log. It undoes only what escapeID does, so an
+// id such as 'tis from another system keeps its apostrophe.
+func unescapeID(value string) (string, error) {
+	if inner, ok := strings.CutPrefix(value, "'"); ok {
+		if id := strings.TrimSuffix(inner, "'"); id != "" && escapeID(id) == value {
+			return id, checkin.CheckID("is no user id", id)
+		}
+	}
+	return value, checkID(value)
+}

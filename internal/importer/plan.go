@@ -1,0 +1,166 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"daymark/internal/checkin"
+	"daymark/store"
+)
+
+// workers is how many users are under way at once. The store sends their
+// commands together, so more workers mean fewer round trips.
+const workers = 256
+
+// Plan is a source that has been checked whole against its destination.
+type Plan struct {
+	// Users counts the users in the source.
+	Users int
+	// BadRows are the doubts that were refused, which the Plan leaves out.
+	BadRows []BadRow
+
+	source  Source
+	to      *store.Destination
+	refused map[refusal]bool
+}
+
+type refusal struct {
+	userID string
+	row    BadRow
+}
+
+// Check settles the source's doubts, each in its user's own zone. It writes nothing.
+func Check(ctx context.Context, source Source, to *store.Destination) (*Plan, error) {
+	p := &Plan{source: source, to: to, refused: map[refusal]bool{}}
+	var mutex sync.Mutex
+	err := eachAtOnce(ctx, source, func(ctx context.Context, user User) error {
+		reasons, err := p.reasons(ctx, user)
+		mutex.Lock()
+		defer mutex.Unlock()
+		p.Users++
+		for row, reason := range reasons {
+			p.refused[refusal{user.ID, row}] = true
+			row.Reason = fmt.Sprintf("%v (user %q)", reason, user.ID)
+			p.BadRows = append(p.BadRows, row)
+		}
+		return err
+	})
+	slices.SortFunc(p.BadRows, func(a, b BadRow) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value), cmp.Compare(a.Reason, b.Reason))
+	})
+	return p, err
+}
+
+// reasons returns why each of a user's doubts is refused, for those that are.
+func (p *Plan) reasons(ctx context.Context, user User) (map[BadRow]error, error) {
+	if len(user.Doubts) == 0 {
+		return nil, nil
+	}
+	found, err := p.to.User(ctx, user.ID)
+	if err != nil {
+		return nil, err
+	}
+	if err := found.Adopt(user.Past); err != nil {
+		return nil, err
+	}
+	reasons := map[BadRow]error{}
+	for _, doubt := range user.Doubts {
+		if err := found.CheckEntry(doubt.Entry); err != nil {
+			reasons[doubt.Row] = err
+		}
+	}
+	return reasons, nil
+}
+
+// Summary is what an import did, or would do.
+type Summary struct {
+	// Users counts those with anything to import, whether or not it was new.
+	Users int
+	// AddedDays counts the days that were not there, or only in a lesser state.
+	AddedDays int
+}
+
+// Write imports every user, and calls advance after each. If it is cut off,
+// the same import run again finishes the rest.
+func (p *Plan) Write(ctx context.Context, advance func()) (Summary, error) {
+	if err := p.to.Save(ctx); err != nil {
+		return Summary{}, err
+	}
+	return p.run(ctx, advance, p.to.Import)
+}
+
+// DryRun returns what Write would, and writes nothing.
+func (p *Plan) DryRun(ctx context.Context, advance func()) (Summary, error) {
+	return p.run(ctx, advance, func(ctx context.Context, userID string, past checkin.Past) (added int, err error) {
+		user, err := p.to.User(ctx, userID)
+		for done := false; !done && err == nil; {
+			var slice int
+			slice, done, err = user.Import(past)
+			added += slice
+		}
+		return added, err
+	})
+}
+
+func (p *Plan) run(ctx context.Context, advance func(), merge func(context.Context, string, checkin.Past) (int, error)) (summary Summary, err error) {
+	var mutex sync.Mutex
+	err = eachAtOnce(ctx, p.source, func(ctx context.Context, user User) error {
+		defer advance()
+		past, ok := p.pastOf(user)
+		if !ok {
+			return nil
+		}
+		added, err := merge(ctx, user.ID, past)
+		mutex.Lock()
+		defer mutex.Unlock()
+		summary.Users++
+		summary.AddedDays += added
+		return err
+	})
+	return summary, err
+}
+
+// pastOf reports false for a user with nothing to import. A zone and points go
+// with the row that was refused.
+func (p *Plan) pastOf(user User) (checkin.Past, bool) {
+	past := user.Past
+	for _, doubt := range user.Doubts {
+		if !p.refused[refusal{user.ID, doubt.Row}] {
+			past.Entries = append(past.Entries, doubt.Entry)
+		}
+	}
+	return past, len(past.Entries) > 0 || len(user.Doubts) == 0 && (past.Points != 0 || past.TimeZone != "")
+}
+
+// eachAtOnce shares a source's users out among the workers.
+func eachAtOnce(ctx context.Context, source Source, visit func(context.Context, User) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	users := make(chan User, workers)
+	for range workers {
+		group.Go(func() error {
+			for user := range users {
+				if err := visit(ctx, user); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		defer close(users)
+		return source.Each(ctx, func(user User) error {
+			select {
+			case users <- user:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
+	})
+	return group.Wait()
+}

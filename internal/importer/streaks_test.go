@@ -1,0 +1,72 @@
+package importer_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/importer"
+)
+
+const streaksHeader = "user_id\tlast_checkin_time\tcheckin_count\ttime_zone\tpoints\n"
+
+func TestAStreakRowBecomesARunThatEndsOnItsDay(t *testing.T) {
+	users, bad, err := read(t, importer.ReadStreaks, streaksHeader+
+		"live\t2026-05-31 08:00:00\t2\tNULL\tNULL\n"+
+		"lapsed\t2026-01-01\t2.0\n"+
+		"west\t2026-06-01T02:00:00Z\t1\tAmerica/New_York\t40\n"+
+		`"CORP\\tom`+"\t2026-03-01\t1\n"+
+		"never\tNULL\tNULL\tNULL\t5\n"+
+		"zero\t0000-00-00 00:00:00\t0\n", importer.FileOptions{})
+	require.NoError(t, err)
+	assert.Empty(t, bad)
+	assert.Equal(t, []string{
+		"live 2026-05-30", "live 2026-05-31", "lapsed 2025-12-31", "lapsed 2026-01-01", "west 2026-05-31", `"CORP\tom 2026-03-01`,
+	}, daysOf(users))
+
+	live, lapsed, west, never, zero := users[0], users[1], users[2], users[4], users[5]
+	assert.Equal(t, 2, live.Streak(checkin.UnitDay).Current)
+	assert.True(t, live.FirstDayUnknown)
+	assert.Equal(t, checkin.Streak{Longest: 2}, lapsed.Streak(checkin.UnitDay))
+	assert.Equal(t, "America/New_York", west.TimeZone())
+	assert.Equal(t, 40, west.Points)
+	assert.Equal(t, 5, never.Points)
+	assert.False(t, never.FirstDayUnknown, "their first check-in is still to come")
+	assert.False(t, zero.Changed, "there is nothing to store")
+}
+
+func TestAStreakTableMayComeFromASpreadsheet(t *testing.T) {
+	for _, text := range []string{
+		"User ID;Last Check-in Time;Check-in Count\r\n\"a;b\";14.03.2026 08:00;1\r\n",
+		"\"user_id\"\t\"last_checkin_time\"\t\"checkin_count\"\n\"a;b\"\t\"2026-03-14\"\t\"1\"\n",
+	} {
+		users, _, err := read(t, importer.ReadStreaks, text, importer.FileOptions{})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"a;b 2026-03-14"}, daysOf(users))
+	}
+}
+
+func TestABadStreakRowLeavesNothingBehind(t *testing.T) {
+	for row, want := range map[string]string{
+		"a\t2026-03-01\t7321\t\t9":        `line 3, column checkin_count: "7321" is not a whole number from 0 to 7320`,
+		"a\t2026-03-01\t-1":               `"-1" is not a whole number`,
+		"a\t2026-03-01\t1.000":            `"1.000" is not a whole number`,
+		"a\t2026-03-01\tNULL":             `"NULL" gives no length for the streak`,
+		"a\tNULL\t3\t\t9":                 `column last_checkin_time: "NULL" gives no day for a streak of 3 to end on`,
+		"a\tsoon\t3\t\t9":                 `"soon" is not a date or time`,
+		"a\t2026-03-01\t1\t+08:00":        `column time_zone: "+08:00" is not an IANA time zone`,
+		"a\t2026-03-01\t1\t\t99999999999": `column points: "99999999999" is not a whole number`,
+		`a\nb` + "\t2026-03-01\t1":        `without control characters`,
+		"b\t2026-02-01\t1\t\t9":           `line 3: "b" has another time zone or other points in line 2`,
+	} {
+		users, bad, err := read(t, importer.ReadStreaks, streaksHeader+"b\t2026-03-01\t1\n"+row, importer.FileOptions{})
+		require.NoError(t, err, row)
+		require.Len(t, bad, 1, row)
+		assert.Contains(t, bad[0], want)
+		assert.Equal(t, []string{"b 2026-03-01"}, daysOf(users), row)
+		assert.Len(t, users, 1, row)
+		assert.Zero(t, users[0].Points, row)
+	}
+}

@@ -1,0 +1,98 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// maxValueLines is how many lines a row may cover with its quoted values.
+const maxValueLines = 1000
+
+// table reads the rows below a file's header.
+type table struct {
+	*header
+	lines *lines
+	// line is where the current row starts.
+	line   int
+	values []string
+}
+
+// next moves to the next row that holds data, and returns io.EOF after the last.
+func (t *table) next() error {
+	for {
+		row, err := t.lines.next()
+		if err != nil {
+			return err
+		}
+		t.line = t.lines.number
+		var open bool
+		if t.values, open = t.split(t.values[:0], row); open {
+			if err := t.finish(row); err != nil {
+				return err
+			}
+		}
+		t.values = withoutEmptyEnd(t.values)
+		// Files that were joined repeat their header.
+		if len(t.values) > 0 && !slices.Equal(t.values, t.names) {
+			return nil
+		}
+	}
+}
+
+// finish reads the rest of a row that has a line break inside quotes. A quote
+// that is left open is no mere bad row, since it hides where the next one starts.
+func (t *table) finish(start string) error {
+	var row strings.Builder
+	row.WriteString(start)
+	for t.lines.number-t.line < maxValueLines && row.Len() < maxRowBytes {
+		line, err := t.lines.next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		row.WriteString("\n" + line)
+		if strings.Contains(line, `"`) {
+			var open bool
+			if t.values, open = t.split(t.values[:0], row.String()); !open {
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("line %d opens a quote that is not closed: %.60q", t.line, start)
+}
+
+// value returns the current row's value in a column, or "" without either.
+func (t *table) value(c *column) string {
+	if c.index < 0 || c.index >= len(t.values) {
+		return ""
+	}
+	return t.values[c.index]
+}
+
+// checkWidth refuses a row whose values may have slipped into other columns.
+func (t *table) checkWidth() *BadRow {
+	if len(t.values) <= t.width {
+		return nil
+	}
+	return &BadRow{
+		Line: t.line, Value: strings.Join(t.values, t.separator),
+		Reason: fmt.Sprintf("has %d values for %d columns: put quotes round a value that holds %q", len(t.values), t.width, t.separator),
+	}
+}
+
+// refuse blames the current row's value in a column.
+func (t *table) refuse(c *column, reason error) *BadRow {
+	return &BadRow{Line: t.line, Column: c.name, Value: t.value(c), Reason: reason.Error()}
+}
+
+func withoutEmptyEnd(values []string) []string {
+	for len(values) > 0 && values[len(values)-1] == "" {
+		values = values[:len(values)-1]
+	}
+	return values
+}
