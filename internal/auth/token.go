@@ -84,20 +84,30 @@ func followKeySet(ctx context.Context, url string, log *slog.Logger) (keyfunc.Ke
 
 // verify returns the id of the token's user.
 func (v *tokenVerifier) verify(token string) (string, error) {
-	var claims jwt.RegisteredClaims
-	_, err := v.parser.ParseWithClaims(token, &claims, v.key)
-	switch {
-	case errors.Is(err, jwt.ErrTokenInvalidClaims):
+	claims := jwt.MapClaims{}
+	_, err := v.parser.ParseWithClaims(token, claims, v.key)
+	if err != nil && !errors.Is(err, jwt.ErrTokenInvalidClaims) {
+		return "", errUnknown
+	}
+	var userID string
+	if err == nil {
+		userID, err = subjectOf(claims)
+	}
+	if err != nil {
 		// The signature held, so the reason is safe to tell.
 		return "", fault.New(fault.Unauthenticated, "%v", err)
-	case err != nil:
-		return "", errUnknown
-	case !claims.ExpiresAt.After(time.Now()):
-		// The parser gives exp the leeway that is meant for nbf.
-		return "", fault.New(fault.Unauthenticated, "%v", jwt.ErrTokenExpired)
 	}
-	if err := checkin.CheckID("sub", claims.Subject); err != nil {
-		return "", fault.New(fault.Unauthenticated, "token has invalid claims: %v", err)
+	return userID, nil
+}
+
+func subjectOf(claims jwt.Claims) (string, error) {
+	// The parser gives exp the leeway that is meant for nbf.
+	if expiry, err := claims.GetExpirationTime(); err != nil || !expiry.After(time.Now()) {
+		return "", jwt.ErrTokenExpired
 	}
-	return claims.Subject, nil
+	subject, err := claims.GetSubject()
+	if err != nil {
+		return "", err
+	}
+	return subject, checkin.CheckID("the token's sub", subject)
 }

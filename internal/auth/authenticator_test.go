@@ -1,0 +1,52 @@
+package auth_test
+
+import (
+	"log/slog"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/auth"
+	"daymark/internal/fault"
+)
+
+func authenticator(t *testing.T, config auth.Config) *auth.Authenticator {
+	t.Helper()
+	a, err := auth.New(t.Context(), config, slog.New(slog.DiscardHandler))
+	require.NoError(t, err)
+	return a
+}
+
+func TestEachKeyHasItsRole(t *testing.T) {
+	callers := authenticator(t, auth.Config{
+		AdminKeys:   []string{"the-old-admin-key", " the-new-admin-key"},
+		ServerKeys:  []string{"the-backend's-key"},
+		AnalystKeys: []string{"the-analyst's-key"},
+	})
+	for header, want := range map[string]auth.Role{
+		"Bearer the-old-admin-key":  auth.RoleAdmin,
+		"Bearer the-new-admin-key":  auth.RoleAdmin,
+		"bearer  the-backend's-key": auth.RoleServer,
+		"Bearer the-analyst's-key":  auth.RoleAnalyst,
+		"Bearer the-old-admin-ke":   "",
+		"Bearer the-old-admin-key2": "",
+		"Bearer THE-OLD-ADMIN-KEY":  "",
+		"Basic the-old-admin-key":   "",
+		"the-old-admin-key":         "",
+		"Bearer ":                   "",
+		"":                          "",
+	} {
+		caller, err := callers.Identify(header)
+		assert.Equal(t, auth.Caller{Role: want}, caller, header)
+		assert.Equal(t, want == "", fault.CodeOf(err) == fault.Unauthenticated, header)
+	}
+}
+
+func TestAFieldWithNoRoleIsClosedEvenToAnAdmin(t *testing.T) {
+	admin := auth.With(t.Context(), auth.Caller{Role: auth.RoleAdmin})
+
+	require.NoError(t, auth.RequireField(admin, "Query", "viewer"))
+	require.Equal(t, fault.Forbidden, fault.CodeOf(auth.RequireField(admin, "Query", "brandNew")))
+	require.Equal(t, fault.Forbidden, fault.CodeOf(auth.RequireField(t.Context(), "Query", "viewer")), "no caller")
+}
