@@ -27,7 +27,7 @@ type Leaderboard struct {
 type Entry struct {
 	Rank, Score int
 	UserID      string
-	DisplayName string
+	DisplayName *string
 }
 
 // EntryPage is a page of a leaderboard.
@@ -202,7 +202,10 @@ func (l *Leaderboard) entries(ctx context.Context, standings []standing, atTop b
 		if i > 0 && s.tie() != standings[i-1].tie() {
 			better = ahead + i
 		}
-		entries[i] = Entry{better + 1, s.score(l.By()), s.userID(), records[i].DisplayName}
+		entries[i] = Entry{better + 1, s.score(l.By()), s.userID(), nil}
+		if name := records[i].DisplayName; name != "" {
+			entries[i].DisplayName = &name
+		}
 	}
 	return entries, nil
 }

@@ -63,21 +63,21 @@ func (s *Store) Program(ctx context.Context, id string) (*Program, error) {
 }
 
 // Programs returns every program: the default one, and then the others by id.
-func (s *Store) Programs(ctx context.Context) ([]*Program, error) {
+func (s *Store) Programs(ctx context.Context) ([]Program, error) {
 	all := redis.NewMapStringStringCmd(ctx, "hgetall", s.programsKey())
 	if err := s.do(ctx, all); err != nil {
 		return nil, err
 	}
 	registry := all.Val()
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(registry)), func(id string) bool { return id == checkin.DefaultProgram })
-	var programs []*Program
+	var programs []Program
 	for _, id := range append([]string{checkin.DefaultProgram}, others...) {
 		p, err := s.openProgram(ctx, id, registry[id])
 		if err != nil {
 			return nil, err
 		}
 		if p != nil {
-			programs = append(programs, p)
+			programs = append(programs, *p)
 		}
 	}
 	return programs, nil

@@ -40,8 +40,8 @@ func (s *Store) repeat(ctx context.Context, name string, wake <-chan struct{}, c
 // eachProgram goes on after a failure, so that one program cannot starve the rest.
 func (s *Store) eachProgram(ctx context.Context, chore func(*Program) error) error {
 	programs, err := s.Programs(ctx)
-	for _, p := range programs {
-		err = errors.Join(err, chore(p))
+	for i := range programs {
+		err = errors.Join(err, chore(&programs[i]))
 	}
 	return err
 }

@@ -1,0 +1,66 @@
+schema:
+  - graph/schema.graphql
+  - graph/user.graphql
+  - graph/leaderboard.graphql
+  - graph/program.graphql
+  - graph/clock.graphql
+
+exec:
+  filename: graph/exec.gen.go
+  package: graph
+model:
+  filename: graph/models.gen.go
+  package: graph
+
+omit_slice_element_pointers: true
+omit_complexity: true
+omit_gqlgen_version_in_file_notice: true
+omit_root_models: true
+skip_mod_tidy: true
+skip_validation: true
+
+# The schema's types are the domain's own, so nothing is copied between layers.
+autobind:
+  - daymark/store
+  - daymark/internal/checkin
+
+models:
+  ID: { model: github.com/99designs/gqlgen/graphql.ID }
+  Int: { model: daymark/graph.Int }
+  Date: { model: daymark/graph.Date }
+  DateTime: { model: daymark/graph.DateTime }
+
+  User:
+    fields:
+      displayName: { resolver: true }
+  CheckInStatus: { model: daymark/internal/checkin.Status }
+  MakeUpStatus: { model: daymark/internal/checkin.Status }
+  ClaimStatus: { model: daymark/internal/checkin.Status }
+  BalanceStatus: { model: daymark/internal/checkin.Status }
+  CheckInPayload: { model: daymark/store.Result }
+  MakeUpPayload: { model: daymark/store.Result }
+  ClaimPayload: { model: daymark/store.Result }
+  BalancePayload: { model: daymark/store.Result }
+  UserPayload: { model: daymark/store.Result }
+  UpdateUserInput:
+    fields:
+      displayName: { omittable: true }
+      timeZone: { omittable: true }
+      hidden: { omittable: true }
+
+  Leaderboard:
+    fields:
+      entry: { resolver: true }
+      around: { resolver: true }
+  LeaderboardEntry: { model: daymark/store.Entry }
+  LeaderboardEdge: { model: daymark/store.Edge }
+  LeaderboardConnection: { model: daymark/store.EntryPage }
+
+  RewardInput: { model: daymark/internal/checkin.Reward }
+  ItemInput: { model: daymark/internal/checkin.Item }
+  MilestoneInput: { model: daymark/internal/checkin.Milestone }
+  GiftInput: { model: daymark/internal/checkin.Gift }
+  MakeUpRulesInput: { model: daymark/internal/checkin.MakeUpRules }
+  ProgramInput:
+    fields:
+      freezePrice: { omittable: true }

@@ -1,0 +1,87 @@
+// Package cli is the command line: one file for each command.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"daymark/internal/checkin"
+	"daymark/internal/clock"
+)
+
+type commands struct {
+	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the API, the dashboard and the playground. This is the default command."`
+	Demo  demoCommand  `cmd:"" help:"Serve generated history from memory, to look around."`
+
+	TestClock time.Time        `placeholder:"INSTANT" help:"Stop this process's clock at an instant, such as 2026-03-01T08:00:00Z, until setClock moves it."`
+	Version   kong.VersionFlag `env:"-" help:"Show the version."`
+}
+
+// process is what a command runs with.
+type process struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	log            *slog.Logger
+	clock          *clock.Clock
+	metrics        *prometheus.Registry
+}
+
+// The exit codes, beside 0.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// Run runs the command that args name until it or ctx ends, and returns the exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	var line commands
+	answered := false
+	parser := kong.Must(&line,
+		kong.Name("daymark"),
+		kong.Description("A daily check-in service: streaks, calendars, rewards, leaderboards and analytics."),
+		kong.DefaultEnvars("DAYMARK"),
+		kong.Vars{"version": "daymark " + currentVersion()},
+		kong.Writers(stdout, stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Exit(func(int) { answered = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	command, err := parser.Parse(args)
+	if answered {
+		return 0
+	}
+	if err == nil && !line.TestClock.IsZero() {
+		err = checkin.CheckInstant("--test-clock", line.TestClock)
+	}
+	if err != nil {
+		fmt.Fprintf(stderr, "daymark: %v (see daymark --help)\n", err)
+		return exitUsage
+	}
+
+	p := &process{stdin, stdout, stderr, slog.New(slog.NewTextHandler(stderr, nil)), &clock.Clock{}, prometheus.NewRegistry()}
+	if !line.TestClock.IsZero() {
+		p.clock = clock.StoppedAt(line.TestClock)
+	}
+	if err := command.Run(p); err != nil {
+		fmt.Fprintf(stderr, "daymark: %v\n", err)
+		return exitFailed
+	}
+	return 0
+}
+
+// version is set by the linker in a release.
+var version string
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

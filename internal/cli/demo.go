@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"context"
+
+	"daymark/internal/demo"
+	"daymark/store"
+)
+
+type demoCommand struct {
+	Serving servingFlags `embed:""`
+}
+
+func (c *demoCommand) Run(ctx context.Context, p *process) error {
+	if err := c.Serving.check(); err != nil {
+		return err
+	}
+	return inMemory(p, func(s *store.Store) error {
+		if err := demo.Fill(ctx, s); err != nil {
+			return err
+		}
+		return c.Serving.serve(ctx, p, s, "a generated sample, in memory")
+	})
+}

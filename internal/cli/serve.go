@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"daymark/internal/server"
+	"daymark/resolvers"
+	"daymark/store"
+	"daymark/web"
+)
+
+type serveCommand struct {
+	Serving servingFlags `embed:""`
+	Storage storageFlags `embed:""`
+}
+
+// servingFlags are shared by serve and demo.
+type servingFlags struct {
+	Server server.Config `embed:""`
+}
+
+func (c *serveCommand) Run(ctx context.Context, p *process) error {
+	if err := c.Serving.check(); err != nil {
+		return err
+	}
+	return c.Storage.with(ctx, p, func(s *store.Store) error {
+		return c.Serving.serve(ctx, p, s, c.Storage.describe())
+	})
+}
+
+// check refuses bad settings before any data is touched.
+func (f servingFlags) check() error { return f.Server.Check() }
+
+// serve answers requests, and does the work behind them, until ctx ends.
+func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, storage string) error {
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+
+	listening, err := server.Listen(ctx, f.Server, server.Parts{
+		Schema: resolvers.NewSchema(s), Pages: web.Handler(), Ready: s.Ready, Metrics: p.metrics, Log: p.log,
+	})
+	if err != nil {
+		return err
+	}
+	background.Go(func() { s.Upkeep(ctx) })
+	fmt.Fprint(p.stdout, banner(ctx, p, listening, storage))
+	return listening.Serve(ctx)
+}
+
+func banner(ctx context.Context, p *process, listening *server.Server, storage string) string {
+	text := fmt.Sprintf(`Daymark %s
+  Dashboard   %[2]s/
+  Playground  %[2]s/playground
+  GraphQL     %[2]s/graphql
+  Data        %s
+`, currentVersion(), listening.URL(), storage)
+	if listening.Open() {
+		text += "  Access      this machine only, as admin (set --admin-keys to go further)\n"
+	}
+	if p.clock.Stopped() {
+		text += "  Clock       stopped at " + p.clock.Now(ctx).Format(time.RFC3339) + "\n"
+	}
+	return text
+}

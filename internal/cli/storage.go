@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"daymark/internal/embedded"
+	"daymark/store"
+)
+
+// storageFlags say where the data is. Every command but demo has them.
+type storageFlags struct {
+	Redis  []string `group:"Storage" placeholder:"URL" help:"Redis or Valkey, such as redis://127.0.0.1:6379. Without it, the embedded engine keeps the data in a file."`
+	Prefix string   `group:"Storage" default:"daymark" help:"The start of every key in Redis."`
+	Data   string   `group:"Storage" default:"daymark.data" placeholder:"FILE" help:"The embedded engine's file (default: ${default})."`
+}
+
+// with opens the store for as long as use runs.
+func (f storageFlags) with(ctx context.Context, p *process, use func(*store.Store) error) error {
+	if len(f.Redis) == 0 {
+		return inMemory(p, use)
+	}
+	client, err := store.Connect(store.Connection{URLs: f.Redis})
+	if err != nil {
+		return err
+	}
+	options := p.storeOptions()
+	options.Prefix = f.Prefix
+	s, err := store.New(client, options)
+	if err != nil {
+		return errors.Join(err, client.Close())
+	}
+	defer s.Close()
+	if _, err := s.Programs(ctx); err != nil {
+		return fmt.Errorf("--redis: %w", err)
+	}
+	return use(s)
+}
+
+// describe names the storage for the banner.
+func (f storageFlags) describe() string {
+	if len(f.Redis) == 0 {
+		return f.Data + " (embedded: for development and up to about 10,000 users)"
+	}
+	return "Redis, under the prefix " + f.Prefix
+}
+
+func inMemory(p *process, use func(*store.Store) error) error {
+	engine := embedded.New()
+	defer engine.Close()
+	s, err := store.New(engine.Client(), p.storeOptions())
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return use(s)
+}
+
+func (p *process) storeOptions() store.Options {
+	return store.Options{Clock: p.clock, Log: p.log, Metrics: p.metrics}
+}

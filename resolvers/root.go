@@ -1,0 +1,26 @@
+// Package resolvers answers the schema's fields. Each one finds out who is
+// calling and makes one call to the store; the server has checked their role.
+package resolvers
+
+import (
+	"github.com/99designs/gqlgen/graphql"
+
+	"daymark/graph"
+	"daymark/store"
+)
+
+// NewSchema returns the API over a store.
+func NewSchema(s *store.Store) graphql.ExecutableSchema {
+	return graph.NewExecutableSchema(graph.Config{Resolvers: root{s}})
+}
+
+type (
+	root     struct{ store *store.Store }
+	query    root
+	mutation root
+)
+
+func (r root) Query() graph.QueryResolver           { return query(r) }
+func (r root) Mutation() graph.MutationResolver     { return mutation(r) }
+func (root) User() graph.UserResolver               { return user{} }
+func (root) Leaderboard() graph.LeaderboardResolver { return leaderboard{} }
