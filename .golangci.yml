@@ -50,3 +50,6 @@ linters:
 
 formatters:
   enable: [gofumpt]
+  settings:
+    # Without it, a module name with no dot is sorted in with the standard library.
+    gofumpt: { module-path: daymark }
