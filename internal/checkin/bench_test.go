@@ -1,12 +1,13 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
 	"math/rand/v2"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
 )
 
 // BenchmarkCheckIn measures the rules' share of one write: decode the record,

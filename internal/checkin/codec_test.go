@@ -1,7 +1,6 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
 	"encoding/hex"
 	"os"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"daymark/internal/checkin"
 )
 
 // Redis and backups hold records that every later release must read, so

@@ -3,9 +3,10 @@
 package checkin
 
 import (
-	"daymark/internal/fault"
 	"fmt"
 	"time"
+
+	"daymark/internal/fault"
 )
 
 // Day is a calendar date, counted from 1970-01-01. It has no zone: a Timeline
@@ -52,9 +53,11 @@ func (d Day) String() string { return d.midnight().Format(time.DateOnly) }
 // MarshalText writes the date as YYYY-MM-DD.
 func (d Day) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
-// UnmarshalText reads the date as ParseDay does.
-func (d *Day) UnmarshalText(text []byte) (err error) {
-	*d, err = ParseDay(string(text))
+// UnmarshalText reads back what MarshalText wrote. Unlike ParseDay it takes any
+// year, since a zone can put today a date outside those that callers may name.
+func (d *Day) UnmarshalText(text []byte) error {
+	date, err := time.Parse(time.DateOnly, string(text))
+	*d = Date(date.Date())
 	return err
 }
 

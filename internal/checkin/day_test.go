@@ -1,12 +1,13 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
 )
 
 func TestParseDay(t *testing.T) {
@@ -23,6 +24,16 @@ func TestParseDay(t *testing.T) {
 	} {
 		_, err := checkin.ParseDay(text)
 		assert.ErrorContains(t, err, "YYYY-MM-DD", "%q", text)
+	}
+}
+
+func TestAStoredDayIsReadBackEvenOutsideTheAcceptedYears(t *testing.T) {
+	for _, day := range []checkin.Day{checkin.MinDay - 1, date("05-01"), checkin.MaxDay + 1} {
+		text, err := day.MarshalText()
+		require.NoError(t, err)
+		var read checkin.Day
+		require.NoError(t, read.UnmarshalText(text))
+		assert.Equal(t, day, read)
 	}
 }
 

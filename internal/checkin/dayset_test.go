@@ -1,12 +1,13 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"daymark/internal/checkin"
 )
 
 // someDays draws sorted days in stretches, long and short, on both sides of 1970.

@@ -1,10 +1,11 @@
 package checkin
 
 import (
-	"daymark/internal/fault"
 	"fmt"
 	"slices"
 	"time"
+
+	"daymark/internal/fault"
 )
 
 // Gift can be claimed once per interval.

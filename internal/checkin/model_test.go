@@ -1,8 +1,6 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
-	"daymark/internal/naive"
 	"flag"
 	"fmt"
 	"testing"
@@ -10,6 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"daymark/internal/checkin"
+	"daymark/internal/naive"
 )
 
 func TestRulesAgreeWithTheNaiveModel(t *testing.T) {

@@ -2,10 +2,11 @@ package checkin
 
 import (
 	"cmp"
-	"daymark/internal/fault"
 	"fmt"
 	"regexp"
 	"slices"
+
+	"daymark/internal/fault"
 )
 
 // DefaultProgram is the id of the program that always exists.

@@ -1,14 +1,15 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
 	"encoding/json"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/fault"
 )
 
 func TestProgramLimits(t *testing.T) {

@@ -1,13 +1,14 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
-	"daymark/internal/naive"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/fault"
+	"daymark/internal/naive"
 )
 
 func TestMilestonesReachedByAMakeUp(t *testing.T) {

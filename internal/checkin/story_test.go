@@ -1,13 +1,14 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
-	"daymark/internal/naive"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/naive"
 )
 
 // story is one user's life. As in the store, each rule starts from the encoded

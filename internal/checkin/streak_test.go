@@ -1,13 +1,14 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
 )
 
 func TestStreaks(t *testing.T) {

@@ -1,14 +1,15 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
-	"daymark/internal/naive"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/naive"
 )
 
 func timeline(zone string, startHour int) checkin.Timeline {

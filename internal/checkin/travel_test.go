@@ -1,13 +1,14 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
 	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
 )
 
 func in(zone string) func(*checkin.Program) {

@@ -2,12 +2,13 @@ package checkin
 
 import (
 	"cmp"
-	"daymark/internal/fault"
 	"fmt"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"daymark/internal/fault"
 )
 
 // User is a record seen at one instant under a program's rules. Each rule is a

@@ -1,12 +1,13 @@
 package checkin_test
 
 import (
-	"daymark/internal/checkin"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
 )
 
 func TestCheckID(t *testing.T) {

@@ -1,11 +1,12 @@
 package naive
 
 import (
-	"daymark/internal/checkin"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"daymark/internal/checkin"
 )
 
 // Mutation is the name of a mutation in the schema.

@@ -1,12 +1,13 @@
 package naive
 
 import (
-	"daymark/internal/checkin"
 	"slices"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"daymark/internal/checkin"
 )
 
 // Subject is the implementation under test.

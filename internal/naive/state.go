@@ -1,8 +1,9 @@
 package naive
 
 import (
-	"daymark/internal/checkin"
 	"time"
+
+	"daymark/internal/checkin"
 )
 
 // State is all that can be read about a user, under the schema's names.

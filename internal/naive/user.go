@@ -4,9 +4,10 @@
 package naive
 
 import (
-	"daymark/internal/checkin"
 	"maps"
 	"time"
+
+	"daymark/internal/checkin"
 )
 
 // User is one user of a World.

@@ -2,9 +2,10 @@ package naive
 
 import (
 	"cmp"
-	"daymark/internal/checkin"
 	"slices"
 	"time"
+
+	"daymark/internal/checkin"
 )
 
 // World is one program with its users, at an instant.
