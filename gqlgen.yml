@@ -4,6 +4,7 @@ schema:
   - graph/leaderboard.graphql
   - graph/program.graphql
   - graph/clock.graphql
+  - graph/viewer.graphql
 
 exec:
   filename: graph/exec.gen.go
@@ -29,6 +30,9 @@ models:
   Int: { model: daymark/graph.Int }
   Date: { model: daymark/graph.Date }
   DateTime: { model: daymark/graph.DateTime }
+
+  Viewer: { model: daymark/internal/auth.Caller }
+  Role: { model: daymark/internal/auth.Role }
 
   User:
     fields:
