@@ -1,0 +1,38 @@
+import { print } from "@0no-co/graphql.web";
+import type { TadaDocumentNode } from "gql.tada";
+import { savedKey } from "./key";
+import { post } from "./post";
+
+/** An error that Daymark itself answered with, as against a failure to reach it. */
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly code?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Returns an operation's data, and throws its first error. */
+export async function request<Data, Variables>(
+  document: TadaDocumentNode<Data, Variables>,
+  variables: NoInfer<Variables>,
+  signal?: AbortSignal,
+): Promise<Data> {
+  const { data, errors } = await post({ query: print(document), variables }, savedKey(), signal);
+  if (errors) throw new ApiError(errors[0].message, errors[0].extensions?.code);
+  return data;
+}
+
+export type Page<Node> = { nodes: Node[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+
+/** Follows a list's cursors to its end. */
+export async function allPages<Node>(pageAfter: (cursor: string | null) => Promise<Page<Node>>) {
+  let page = await pageAfter(null);
+  const pages = [page.nodes];
+  while (page.pageInfo.hasNextPage) {
+    page = await pageAfter(page.pageInfo.endCursor);
+    pages.push(page.nodes);
+  }
+  return pages.flat();
+}

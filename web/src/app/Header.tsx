@@ -1,0 +1,50 @@
+import { LogOut, Moon, SquareTerminal, Sun } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import type { Schema } from "@/api/graphql";
+import { forgetKey, savedKey } from "@/api/key";
+import { Brand } from "@/components/Brand";
+import { IconButton } from "@/components/IconButton";
+import { chooseLanguage } from "@/i18n/setup";
+import { useTheme } from "./theme";
+
+type Props = { role?: Schema<"Role">; switcher?: ReactNode; navigation?: ReactNode };
+
+/** Reloading drops every answer that the key had fetched. */
+function signOut() {
+  forgetKey();
+  location.reload();
+}
+
+export function Header({ role, switcher, navigation }: Props) {
+  const { t, i18n } = useTranslation();
+  const { theme, toggle } = useTheme();
+  const other = i18n.language === "en" ? { language: "zh-CN", name: "中文" } : { language: "en", name: "English" };
+
+  return (
+    <header className="masthead">
+      <div className="masthead-content">
+        <Brand />
+        {switcher}
+        <div className="masthead-tools">
+          <a className="button quiet" href="/playground" aria-label={t("app.playground")}>
+            <SquareTerminal />
+            <span className="wide-only">{t("app.playground")}</span>
+          </a>
+          <button type="button" className="quiet" lang={other.language} onClick={() => chooseLanguage(other.language)}>
+            {other.name}
+          </button>
+          <IconButton
+            icon={theme === "dark" ? Sun : Moon}
+            label={t(theme === "dark" ? "app.lightTheme" : "app.darkTheme")}
+            onClick={toggle}
+          />
+          {role && savedKey() && (
+            <IconButton icon={LogOut} label={t("app.signOut", { role: t(`role.${role}`) })} onClick={signOut} />
+          )}
+        </div>
+        {navigation}
+      </div>
+    </header>
+  );
+}

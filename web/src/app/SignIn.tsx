@@ -1,0 +1,47 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { queryClient } from "@/api/hooks";
+import { forgetKey, saveKey } from "@/api/key";
+import { ApiError, request } from "@/api/request";
+import { Checkbox, TextField } from "@/components/fields";
+import { Failure } from "@/components/states";
+import { SessionQuery } from "./session";
+
+export function SignIn() {
+  const { t } = useTranslation();
+  const [key, setKey] = useState("");
+  const [remember, setRemember] = useState(false);
+  const signIn = useMutation({
+    async mutationFn() {
+      saveKey(key.trim(), remember);
+      await request(SessionQuery, {});
+    },
+    onSuccess: () => queryClient.resetQueries(),
+    onError: forgetKey,
+  });
+
+  function failure(error: Error) {
+    const code = error instanceof ApiError ? error.code : undefined;
+    if (code !== "UNAUTHENTICATED" && code !== "FORBIDDEN") return <Failure error={error} />;
+    return (
+      <p role="alert" className="notice bad">
+        {t(`signIn.${code}`)}
+      </p>
+    );
+  }
+
+  return (
+    <form className="card sign-in stack" action={() => signIn.mutate()}>
+      <title>{`${t("signIn.title")} · Daymark`}</title>
+      <h1>{t("signIn.title")}</h1>
+      <p className="muted">{t("signIn.intro")}</p>
+      <TextField label={t("signIn.key")} type="password" required pattern="[ -~]+" value={key} onChange={setKey} />
+      <Checkbox label={t("signIn.remember")} checked={remember} onChange={setRemember} />
+      {signIn.error && failure(signIn.error)}
+      <button type="submit" className="primary" disabled={signIn.isPending}>
+        {t("signIn.title")}
+      </button>
+    </form>
+  );
+}

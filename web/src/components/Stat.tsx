@@ -1,0 +1,26 @@
+import { Info } from "lucide-react";
+import { type ReactNode, useId } from "react";
+import { useTranslation } from "react-i18next";
+
+type Props = { label: ReactNode; definition: string; value: string; note?: ReactNode };
+
+/** One figure. Its definition shows on hover, focus or touch. */
+export function Stat({ label, definition, value, note }: Props) {
+  const { t } = useTranslation();
+  const id = useId();
+  return (
+    <div className="stat">
+      <div className="stat-label">
+        {label}
+        <button type="button" className="stat-info" aria-label={t("state.definition")} aria-describedby={id}>
+          <Info />
+        </button>
+        <span id={id} role="tooltip">
+          {definition}
+        </span>
+      </div>
+      <strong className="stat-value">{value}</strong>
+      {note && <div className="stat-note">{note}</div>}
+    </div>
+  );
+}

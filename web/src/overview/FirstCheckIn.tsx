@@ -1,0 +1,48 @@
+import { useMutation } from "@tanstack/react-query";
+import { CalendarCheck, Check, Copy } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { savedKey } from "@/api/key";
+import { useProgram } from "@/app/session";
+
+/** A program's id needs no quoting in a shell. The key is left to a variable, so it is never on screen. */
+function curlLine(program: string) {
+  const query = `mutation { checkIn(input: {userId: "user-1", program: "${program}"}) { status } }`;
+  return [
+    `curl ${location.origin}/graphql`,
+    "-H 'Content-Type: application/json'",
+    ...(savedKey() ? ['-H "Authorization: Bearer $DAYMARK_KEY"'] : []),
+    `-d '${JSON.stringify({ query })}'`,
+  ].join(" \\\n  ");
+}
+
+export function FirstCheckIn() {
+  const { t } = useTranslation();
+  const line = curlLine(useProgram().id);
+  const copy = useMutation({ mutationFn: () => navigator.clipboard.writeText(line) });
+
+  return (
+    <section className="card first-check-in stack">
+      <CalendarCheck />
+      <h2>{t("firstCheckIn.title")}</h2>
+      <p className="muted">
+        {t("firstCheckIn.intro")} {savedKey() && t("firstCheckIn.key")}
+      </p>
+      <pre>{line}</pre>
+      <div className="row">
+        {/* Browsers offer the clipboard only over HTTPS and on loopback. */}
+        {isSecureContext && (
+          <button type="button" className="primary" onClick={() => copy.mutate()}>
+            {copy.isSuccess ? <Check /> : <Copy />}
+            {t(copy.isSuccess ? "firstCheckIn.copied" : "firstCheckIn.copy")}
+          </button>
+        )}
+        <a className="button" href="/playground">
+          {t("firstCheckIn.playground")}
+        </a>
+      </div>
+      <p className="definition">
+        {t("firstCheckIn.history")} <code>daymark import FILE</code>
+      </p>
+    </section>
+  );
+}

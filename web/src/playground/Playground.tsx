@@ -1,0 +1,43 @@
+import { GraphiQL } from "graphiql";
+import { useCallback, useState } from "react";
+import { savedKey } from "@/api/key";
+import { post } from "@/api/post";
+import { Brand } from "@/components/Brand";
+import { examples } from "./examples";
+
+const tabs = examples.map((query) => ({ query }));
+
+export function Playground() {
+  // The token is kept in memory only. A new fetcher makes GraphiQL read the schema again, as the new caller.
+  const [token, setToken] = useState(savedKey);
+  const fetcher = useCallback((operation: object) => post(operation, token.trim()), [token]);
+
+  return (
+    <>
+      <header>
+        <a href="/" title="Back to the dashboard">
+          <Brand />
+        </a>
+        <h1>Playground</h1>
+        <label>
+          Token
+          <input
+            type="password"
+            placeholder="A key or a user's JWT"
+            autoComplete="off"
+            value={token}
+            onChange={(event) => setToken(event.target.value)}
+          />
+        </label>
+      </header>
+      <main>
+        <GraphiQL
+          fetcher={fetcher}
+          defaultTabs={tabs}
+          isHeadersEditorEnabled={false}
+          defaultEditorToolsVisibility={false}
+        />
+      </main>
+    </>
+  );
+}

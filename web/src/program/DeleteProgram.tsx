@@ -1,0 +1,25 @@
+import { useTranslation } from "react-i18next";
+import { useLocation } from "wouter";
+import { graphql } from "@/api/graphql";
+import { useChange } from "@/api/hooks";
+import { Confirm } from "@/components/Confirm";
+
+const DeleteMutation = graphql(`
+  mutation DeleteProgram($id: ID!) { deleteProgram(input: { id: $id }) { deleted } }
+`);
+
+export function DeleteProgram({ id }: { id: string }) {
+  const { t } = useTranslation();
+  const [, navigate] = useLocation();
+  const remove = useChange(DeleteMutation, () => navigate("/"));
+
+  return (
+    <Confirm
+      action={t("program.delete")}
+      warning={t(id === "default" ? "program.emptyWarning" : "program.deleteWarning")}
+      id={id}
+      change={remove}
+      onConfirm={() => remove.mutate({ id })}
+    />
+  );
+}
