@@ -42,16 +42,11 @@ func (s *Store) Destination(ctx context.Context, programID, timeZone string) (*D
 		return nil, err
 	}
 	d := &Destination{Program: checkin.NewProgram(programID), store: s}
-	// Program would create the default one.
-	stored, err := s.storedDefinition(ctx, programID)
+	p, err := s.findProgram(ctx, programID)
 	if err != nil {
 		return nil, err
 	}
-	var p *Program
-	if stored != "" {
-		if p, err = s.Program(ctx, programID); err != nil {
-			return nil, err
-		}
+	if p != nil {
 		d.Program, d.saved = *p.Program, true
 	}
 	if timeZone == "" || timeZone == d.TimeZone {

@@ -20,6 +20,11 @@ type commands struct {
 	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the API, the dashboard and the playground. This is the default command."`
 	Demo  demoCommand  `cmd:"" help:"Serve generated history from memory, to look around."`
 
+	Import        importCommand        `cmd:"" help:"Import a log with one row for each check-in."`
+	ImportStreaks importStreaksCommand `cmd:"" help:"Import a table of user_id, last_checkin_time and checkin_count."`
+	ImportBitmaps importBitmapsCommand `cmd:"" help:"Import another Redis's day bitmaps, with user ids as offsets."`
+	Export        exportCommand        `cmd:"" help:"Write every user's days to standard output, as CSV that import reads."`
+
 	TestClock time.Time        `placeholder:"INSTANT" help:"Stop this process's clock at an instant, such as 2026-03-01T08:00:00Z, until setClock moves it."`
 	Version   kong.VersionFlag `env:"-" help:"Show the version."`
 }

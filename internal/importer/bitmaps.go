@@ -35,15 +35,25 @@ type BitmapOptions struct {
 
 // Bitmaps is the day bitmaps in another Redis, which it only reads.
 type Bitmaps struct {
-	// Keys counts the day bitmaps. The others count keys that are left out.
-	Keys, NotDates, NotBitmaps, OutOfRange, BadRows int
+	// Keys counts the bitmaps, and Days runs from the first to the last.
+	Keys    int
+	Days    checkin.Range
+	Skipped SkippedKeys
 
 	client redis.UniversalClient
 	keys   []dayKey
 }
 
+// SkippedKeys counts the keys that start and end like the pattern, but are not read.
+type SkippedKeys struct{ NotDates, NotStrings, OutOfRange int }
+
+func (s SkippedKeys) String() string {
+	return fmt.Sprintf("skipped %d without a date, %d of another type, %d outside --since and --until", s.NotDates, s.NotStrings, s.OutOfRange)
+}
+
 type dayKey struct {
 	name  string
+	day   checkin.Day
 	entry checkin.Entry
 	safe  bool
 	bytes int64
@@ -75,24 +85,26 @@ func (b *Bitmaps) find(ctx context.Context, options BitmapOptions) error {
 	for _, name := range names {
 		switch day, ok := options.Keys.day(name); {
 		case !ok:
-			b.NotDates++
+			b.Skipped.NotDates++
 		case !options.Days.Contains(day):
-			b.OutOfRange++
+			b.Skipped.OutOfRange++
 		case day > latest:
-			b.BadRows++
 			options.Report(BadRow{Value: name, Reason: fmt.Sprintf(
 				"is in the future, on %s: if it is a user's own key, others may look like past days, so set --since and --until", day)})
 		default:
 			entry := checkin.EntryOn(day)
-			b.keys = append(b.keys, dayKey{name: name, entry: entry, safe: entry.SafeAt(options.Now)})
+			b.keys = append(b.keys, dayKey{name: name, day: day, entry: entry, safe: entry.SafeAt(options.Now)})
 		}
 	}
 	if err := b.measure(ctx); err != nil {
 		return fmt.Errorf("--from: %w", err)
 	}
-	if b.Keys = len(b.keys); b.Keys+b.BadRows == 0 {
-		return fmt.Errorf("no day bitmap is named like %q: %d keys have no date there, %d are not strings, and %d are outside --since and --until",
-			options.Keys.text, b.NotDates, b.NotBitmaps, b.OutOfRange)
+	if b.Keys = len(b.keys); b.Keys == 0 {
+		return fmt.Errorf("--keys: no bitmap of a day up to today is named like %q (%s)", options.Keys.text, b.Skipped)
+	}
+	b.Days = checkin.Range{From: checkin.MaxDay, To: checkin.MinDay}
+	for _, key := range b.keys {
+		b.Days = checkin.Range{From: min(b.Days.From, key.day), To: max(b.Days.To, key.day)}
 	}
 	return nil
 }
@@ -113,7 +125,7 @@ func (b *Bitmaps) measure(ctx context.Context) error {
 		var err error
 		switch key.bytes, err = lengths[i].Result(); {
 		case redis.HasErrorPrefix(err, "WRONGTYPE"):
-			b.NotBitmaps++
+			b.Skipped.NotStrings++
 		case err != nil:
 			return err
 		default:

@@ -61,7 +61,7 @@ func findHeader(text *lines, columns []*column, mysql bool) (*header, error) {
 				return h, h.checkDistinct(columns, text.number)
 			}
 			if closest.header == nil || len(missing) < len(closest.missing) ||
-				len(missing) == len(closest.missing) && len(closest.names) == 1 && len(h.names) > 1 {
+				len(missing) == len(closest.missing) && len(h.names) > len(closest.names) {
 				closest.header, closest.line, closest.missing = h, text.number, missing
 			}
 		}

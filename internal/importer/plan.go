@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,7 +20,7 @@ const workers = 256
 
 // Plan is a source that has been checked whole against its destination.
 type Plan struct {
-	// Users counts the users in the source.
+	// Users counts the users with anything to import, whether or not it is new.
 	Users int
 	// BadRows are the doubts that were refused, which the Plan leaves out.
 	BadRows []BadRow
@@ -34,19 +35,23 @@ type refusal struct {
 	row    BadRow
 }
 
-// Check settles the source's doubts, each in its user's own zone. It writes nothing.
-func Check(ctx context.Context, source Source, to *store.Destination) (*Plan, error) {
+// Check settles the source's doubts, each in its user's own zone, and calls
+// advance after each user. It writes nothing.
+func Check(ctx context.Context, source Source, to *store.Destination, advance func()) (*Plan, error) {
 	p := &Plan{source: source, to: to, refused: map[refusal]bool{}}
 	var mutex sync.Mutex
 	err := eachAtOnce(ctx, source, func(ctx context.Context, user User) error {
+		defer advance()
 		reasons, err := p.reasons(ctx, user)
 		mutex.Lock()
 		defer mutex.Unlock()
-		p.Users++
 		for row, reason := range reasons {
 			p.refused[refusal{user.ID, row}] = true
 			row.Reason = fmt.Sprintf("%v (user %q)", reason, user.ID)
 			p.BadRows = append(p.BadRows, row)
+		}
+		if _, ok := p.pastOf(user); ok {
+			p.Users++
 		}
 		return err
 	})
@@ -77,25 +82,17 @@ func (p *Plan) reasons(ctx context.Context, user User) (map[BadRow]error, error)
 	return reasons, nil
 }
 
-// Summary is what an import did, or would do.
-type Summary struct {
-	// Users counts those with anything to import, whether or not it was new.
-	Users int
-	// AddedDays counts the days that were not there, or only in a lesser state.
-	AddedDays int
-}
-
-// Write imports every user, and calls advance after each. If it is cut off,
-// the same import run again finishes the rest.
-func (p *Plan) Write(ctx context.Context, advance func()) (Summary, error) {
+// Write imports every user, and calls advance after each. It returns how many
+// days were not there before, or only in a lesser state.
+func (p *Plan) Write(ctx context.Context, advance func()) (added int, err error) {
 	if err := p.to.Save(ctx); err != nil {
-		return Summary{}, err
+		return 0, err
 	}
 	return p.run(ctx, advance, p.to.Import)
 }
 
 // DryRun returns what Write would, and writes nothing.
-func (p *Plan) DryRun(ctx context.Context, advance func()) (Summary, error) {
+func (p *Plan) DryRun(ctx context.Context, advance func()) (added int, err error) {
 	return p.run(ctx, advance, func(ctx context.Context, userID string, past checkin.Past) (added int, err error) {
 		user, err := p.to.User(ctx, userID)
 		for done := false; !done && err == nil; {
@@ -107,22 +104,19 @@ func (p *Plan) DryRun(ctx context.Context, advance func()) (Summary, error) {
 	})
 }
 
-func (p *Plan) run(ctx context.Context, advance func(), merge func(context.Context, string, checkin.Past) (int, error)) (summary Summary, err error) {
-	var mutex sync.Mutex
-	err = eachAtOnce(ctx, p.source, func(ctx context.Context, user User) error {
-		defer advance()
+func (p *Plan) run(ctx context.Context, advance func(), merge func(context.Context, string, checkin.Past) (int, error)) (int, error) {
+	var total atomic.Int64
+	err := eachAtOnce(ctx, p.source, func(ctx context.Context, user User) error {
 		past, ok := p.pastOf(user)
 		if !ok {
 			return nil
 		}
 		added, err := merge(ctx, user.ID, past)
-		mutex.Lock()
-		defer mutex.Unlock()
-		summary.Users++
-		summary.AddedDays += added
+		total.Add(int64(added))
+		advance()
 		return err
 	})
-	return summary, err
+	return int(total.Load()), err
 }
 
 // pastOf reports false for a user with nothing to import. A zone and points go

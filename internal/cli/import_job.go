@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"daymark/internal/importer"
+	"daymark/store"
+)
+
+// importFlags are shared by every import.
+type importFlags struct {
+	Program     string       `default:"default" help:"The program to import to. It is created if it is new."`
+	TimeZone    string       `placeholder:"ZONE" help:"The program's zone, such as Asia/Shanghai, if it has no users yet."`
+	DryRun      bool         `help:"Check and count, and write nothing."`
+	SkipBadRows bool         `help:"List bad and future rows, and import the rest."`
+	Storage     storageFlags `embed:""`
+}
+
+// listedBadRows is enough to show what is wrong with a source that is refused.
+const listedBadRows = 20
+
+// importJob takes one source from its check to its summary.
+type importJob struct {
+	importFlags
+	process *process
+	to      *store.Destination
+	badRows int
+	bar     *progressbar.ProgressBar
+}
+
+func (f importFlags) with(ctx context.Context, p *process, use func(*importJob) error) error {
+	return f.Storage.with(ctx, p, func(s *store.Store) error {
+		to, err := s.Destination(ctx, f.Program, f.TimeZone)
+		if err != nil {
+			return err
+		}
+		job := &importJob{importFlags: f, process: p, to: to}
+		defer job.endProgress()
+		return use(job)
+	})
+}
+
+func (j *importJob) report(bad importer.BadRow) {
+	j.endProgress()
+	switch j.badRows++; {
+	case j.badRows <= listedBadRows, j.DryRun, j.SkipBadRows:
+		fmt.Fprintln(j.process.stderr, bad)
+	case j.badRows == listedBadRows+1:
+		fmt.Fprintln(j.process.stderr, "and more, which --dry-run lists")
+	}
+}
+
+// finish checks the source, imports it and prints the summary, of which about
+// is the lines on the source itself.
+func (j *importJob) finish(ctx context.Context, source importer.Source, about string) error {
+	bar := j.startProgress("Checking", -1)
+	plan, err := importer.Check(ctx, source, j.to, func() { _ = bar.Add(1) })
+	if err != nil {
+		return err
+	}
+	for _, bad := range plan.BadRows {
+		j.report(bad)
+	}
+	var refusal error
+	if j.badRows > 0 && !j.SkipBadRows {
+		refusal = fmt.Errorf("nothing was imported (bad rows: %d): mend them, or go on without them with --skip-bad-rows", j.badRows)
+	}
+	run, title := plan.Write, "Imported"
+	if j.DryRun {
+		run, title = plan.DryRun, "Dry run: would import"
+	} else if refusal != nil {
+		return refusal
+	}
+	if j.badRows > 0 && plan.Users == 0 {
+		return errors.New("nothing was imported: every row is bad")
+	}
+
+	bar = j.startProgress("Merging", int64(plan.Users))
+	added, err := run(ctx, func() { _ = bar.Add(1) })
+	if j.endProgress(); err != nil {
+		return fmt.Errorf("the import stopped part-way, and running it again finishes it: %w", err)
+	}
+	fmt.Fprintf(j.process.stdout, "%s to program %q (%s)\n%s  Bad rows    %d\n  Users       %d\n  Days added  %d\n",
+		title, j.to.ID, j.to.TimeZone, about, j.badRows, plan.Users, added)
+	return refusal
+}
+
+// startProgress replaces the bar, which only a terminal shows. A total of -1 is unknown.
+func (j *importJob) startProgress(doing string, total int64, options ...progressbar.Option) *progressbar.ProgressBar {
+	j.endProgress()
+	file, ok := j.process.stderr.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) || total == 0 {
+		return progressbar.DefaultSilent(-1)
+	}
+	j.bar = progressbar.NewOptions64(total, append(options,
+		progressbar.OptionSetWriter(file), progressbar.OptionSetDescription(doing), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
+		progressbar.OptionSetSpinnerChangeInterval(0),
+	)...)
+	return j.bar
+}
+
+func (j *importJob) endProgress() {
+	if j.bar != nil {
+		_ = j.bar.Finish()
+		j.bar = nil
+	}
+}
