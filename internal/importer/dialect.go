@@ -14,7 +14,7 @@ type dialect struct {
 var mysqlEscapes = strings.NewReplacer(`\\`, `\`, `\t`, "\t", `\n`, "\n", `\0`, "\x00")
 
 // split appends the values of a row to values, without the spaces round them.
-// It reports whether the row ends inside quotes, and so goes on in the next line.
+// It reports whether a quote is left open, and takes that one as it stands.
 func (d dialect) split(values []string, row string) (_ []string, open bool) {
 	for more := true; more; {
 		value, rest, found := strings.Cut(row, d.separator)
@@ -26,22 +26,17 @@ func (d dialect) split(values []string, row string) (_ []string, open bool) {
 			inside := row[strings.IndexByte(row, '"')+1:]
 			end := closingQuote(inside)
 			if end < 0 {
-				// Most programs that write tabs do not quote at all.
-				if d.separator != "\t" {
-					return values, true
-				}
-				break
-			}
-			if gap, after, ok := strings.Cut(inside[end+1:], d.separator); strings.TrimSpace(gap) == "" {
+				open = true
+			} else if gap, after, ok := strings.Cut(inside[end+1:], d.separator); strings.TrimSpace(gap) == "" {
 				value, rest, found = strings.TrimSpace(strings.ReplaceAll(inside[:end], `""`, `"`)), after, ok
 			} else if strings.Contains(inside[:end], "\n") {
 				// The quote that seemed to close this value opens one in a later row.
-				return values, true
+				open = true
 			}
 		}
 		values, row, more = append(values, value), rest, found
 	}
-	return values, false
+	return values, open
 }
 
 // closingQuote returns the index of the first quote that is not doubled, or -1.

@@ -31,6 +31,8 @@ type header struct {
 	names []string
 	// width also counts columns without a name at the end.
 	width int
+	// needed is how many columns reach the last of the required ones.
+	needed int
 }
 
 // findHeader reads up to the first line that names all the required columns,
@@ -92,6 +94,9 @@ func (h *header) locate(columns []*column) (missing []*column) {
 			c.name = h.names[c.index]
 		} else if !c.optional {
 			missing = append(missing, c)
+		}
+		if !c.optional {
+			h.needed = max(h.needed, c.index+1)
 		}
 	}
 	return missing

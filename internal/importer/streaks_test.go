@@ -51,6 +51,7 @@ func TestAStreakTableMayComeFromASpreadsheet(t *testing.T) {
 func TestABadStreakRowLeavesNothingBehind(t *testing.T) {
 	for row, want := range map[string]string{
 		"a\t2026-03-01\t7321\t\t9":        `line 3, column checkin_count: "7321" is not a whole number from 0 to 7320`,
+		"a":                               `"a" ends before the column checkin_count`,
 		"a\t2026-03-01\t-1":               `"-1" is not a whole number`,
 		"a\t2026-03-01\t1.000":            `"1.000" is not a whole number`,
 		"a\t2026-03-01\tNULL":             `"NULL" gives no length for the streak`,

@@ -18,6 +18,8 @@ type table struct {
 	// line is where the current row starts.
 	line   int
 	values []string
+	// cells also counts the empty values at its end.
+	cells int
 }
 
 // next moves to the next row that holds data, and returns io.EOF after the last.
@@ -29,12 +31,15 @@ func (t *table) next() error {
 		}
 		t.line = t.lines.number
 		var open bool
-		if t.values, open = t.split(t.values[:0], row); open {
+		t.values, open = t.split(t.values[:0], row)
+		// Most programs that write tabs do not quote at all, so there a line
+		// with all its values is a whole row.
+		if open && (t.separator != "\t" || len(t.values) < t.width) {
 			if err := t.finish(row); err != nil {
 				return err
 			}
 		}
-		t.values = withoutEmptyEnd(t.values)
+		t.values, t.cells = withoutEmptyEnd(t.values), len(t.values)
 		// Files that were joined repeat their header.
 		if len(t.values) > 0 && !slices.Equal(t.values, t.names) {
 			return nil
@@ -74,15 +79,19 @@ func (t *table) value(c *column) string {
 	return t.values[c.index]
 }
 
-// checkWidth refuses a row whose values may have slipped into other columns.
+// checkWidth refuses a row that is cut short, or whose values may have slipped
+// into other columns.
 func (t *table) checkWidth() *BadRow {
-	if len(t.values) <= t.width {
+	var reason string
+	switch {
+	case t.cells < t.needed:
+		reason = fmt.Sprintf("ends before the column %s", t.names[t.needed-1])
+	case len(t.values) > t.width:
+		reason = fmt.Sprintf("has %d values for %d columns: put quotes round a value that holds %q", len(t.values), t.width, t.separator)
+	default:
 		return nil
 	}
-	return &BadRow{
-		Line: t.line, Value: strings.Join(t.values, t.separator),
-		Reason: fmt.Sprintf("has %d values for %d columns: put quotes round a value that holds %q", len(t.values), t.width, t.separator),
-	}
+	return &BadRow{Line: t.line, Value: strings.Join(t.values, t.separator), Reason: reason}
 }
 
 // refuse blames the current row's value in a column.
