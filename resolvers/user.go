@@ -8,6 +8,7 @@ import (
 	"daymark/graph"
 	"daymark/internal/auth"
 	"daymark/internal/checkin"
+	"daymark/internal/fault"
 	"daymark/store"
 )
 
@@ -96,6 +97,9 @@ func (m mutation) AdjustBalance(ctx context.Context, in graph.AdjustBalanceInput
 
 func (m mutation) UpdateUser(ctx context.Context, in graph.UpdateUserInput) (*store.Result, error) {
 	call, err := callFor(ctx, in.Program, in.UserID, nil)
+	if zone := in.TimeZone.Value(); err == nil && zone != nil && *zone == "" {
+		err = fault.Invalid("timeZone", "is empty; give an IANA time zone, or null for the program's")
+	}
 	if err != nil {
 		return nil, err
 	}
