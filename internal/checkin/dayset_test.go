@@ -1,6 +1,7 @@
 package checkin_test
 
 import (
+	"flag"
 	"slices"
 	"testing"
 
@@ -9,6 +10,9 @@ import (
 
 	"daymark/internal/checkin"
 )
+
+// Every run draws the same cases, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 // someDays draws sorted days in stretches, long and short, on both sides of 1970.
 var someDays = rapid.Custom(func(t *rapid.T) (days []checkin.Day) {

@@ -7,33 +7,38 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
 	"daymark/internal/checkin"
 	"daymark/internal/naive"
 )
 
-func TestRulesAgreeWithTheNaiveModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		s := &story{t: t}
-		world := naive.Play(t, s, []string{"ann"}, 150, func(world *naive.World) {
-			s.write((*checkin.User).Sweep)
-			stored := s.user().Record
-			for _, board := range world.Boards() {
-				want, ranked := world.Users[0].Score(board)
-				got, ok := stored.Score(board)
-				require.Equal(t, []any{want, ranked}, []any{got, ok}, "%v", board)
-			}
-		})
+var stories = flag.Int("stories", 100, "how many random stories to play against the naive model")
 
-		occasions := map[string]bool{}
-		for i, event := range s.events {
-			occasion := fmt.Sprint(event.Type, " ", event.Occasion)
-			require.False(t, event.Occasion != "" && occasions[occasion], "two events would share the id of %s", occasion)
-			occasions[occasion], s.events[i].Occasion = true, ""
+func TestRulesAgreeWithTheNaiveModel(t *testing.T) {
+	for seed := range *stories {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { playAgainstTheModel(t, seed) })
+	}
+}
+
+func playAgainstTheModel(t *testing.T, seed int) {
+	s := &story{t: t}
+	world := naive.Play(t, seed, s, []string{"ann"}, 150, func(world *naive.World) {
+		s.write((*checkin.User).Sweep)
+		stored := s.user().Record
+		for _, board := range world.Boards() {
+			want, ranked := world.Users[0].Score(board)
+			got, ok := stored.Score(board)
+			require.Equal(t, []any{want, ranked}, []any{got, ok}, "%v", board)
 		}
-		require.Equal(t, world.Users[0].Events, s.events)
 	})
+
+	occasions := map[string]bool{}
+	for i, event := range s.events {
+		occasion := fmt.Sprint(event.Type, " ", event.Occasion)
+		require.False(t, event.Occasion != "" && occasions[occasion], "two events would share the id of %s", occasion)
+		occasions[occasion], s.events[i].Occasion = true, ""
+	}
+	require.Equal(t, world.Users[0].Events, s.events)
 }
 
 func (s *story) SaveProgram(program checkin.Program) {
@@ -83,6 +88,3 @@ func (s *story) Read(_ string, days checkin.Range) naive.State {
 	}
 	return state
 }
-
-// Every run draws the same cases, unless -rapid.seed asks for others.
-func init() { _ = flag.Set("rapid.seed", "1") }

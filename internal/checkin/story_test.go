@@ -14,7 +14,7 @@ import (
 // story is one user's life. As in the store, each rule starts from the encoded
 // record, and only one that reports a change is kept.
 type story struct {
-	t       require.TestingT
+	t       *testing.T
 	program checkin.Program
 	now     time.Time
 	stored  []byte
