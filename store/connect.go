@@ -2,10 +2,14 @@ package store
 
 import (
 	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
 	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"daymark/internal/fault"
 )
+
+// go-redis would print a line for each failed dial. The error reaches the caller anyway.
+func init() { logging.Disable() }
 
 // Connection says how to reach Redis.
 type Connection struct {
