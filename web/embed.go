@@ -18,7 +18,7 @@ var dashboardRoutes = []string{"/{$}", "/retention", "/leaderboards", "/segments
 const (
 	dashboardPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 	// GraphiQL keeps its fonts inside its style sheet, and its dialogs add style elements.
-	playgroundPolicy = dashboardPolicy + "; style-src 'self' 'unsafe-inline'; font-src data:"
+	playgroundPolicy = dashboardPolicy + "; style-src 'self' 'unsafe-inline'; font-src 'self' data:"
 )
 
 // Handler serves the dashboard, the playground and their assets. Any other path is not found.

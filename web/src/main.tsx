@@ -1,3 +1,4 @@
+import "@fontsource-variable/inter/wght.css";
 import "./styles/index.css";
 import "./i18n/setup";
 import { QueryClientProvider } from "@tanstack/react-query";

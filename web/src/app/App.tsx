@@ -2,14 +2,12 @@ import "./app.css";
 import { lazy, Suspense } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, Route, Switch } from "wouter";
-import { live, useApi } from "@/api/hooks";
-import { ApiError } from "@/api/request";
 import { Empty, Failure, Loading } from "@/components/states";
 import { Overview } from "@/overview/Overview";
 import { Header } from "./Header";
 import { Navigation, ProgramSwitcher } from "./Navigation";
 import { SignIn } from "./SignIn";
-import { SessionContext, SessionQuery } from "./session";
+import { SessionContext, useSessionQuery } from "./session";
 import { useView } from "./view";
 
 const Retention = lazy(() => import("@/retention/Retention"));
@@ -21,12 +19,11 @@ const NewProgram = lazy(() => import("@/program/NewProgram"));
 
 export function App() {
   const { t } = useTranslation();
-  const { data, error, refetch } = useApi(SessionQuery, {}, live);
+  const { data, error, refetch } = useSessionQuery();
   const id = useView().get("program") ?? "default";
   const program = data?.programs.find((program) => program.id === id);
-  const locked = error instanceof ApiError && (error.code === "UNAUTHENTICATED" || error.code === "FORBIDDEN");
 
-  if (data && program && !locked) {
+  if (data && program) {
     return (
       <SessionContext value={{ role: data.viewer.role, programs: data.programs, program }}>
         <Header role={data.viewer.role} switcher={<ProgramSwitcher />} navigation={<Navigation />} />
@@ -38,7 +35,7 @@ export function App() {
   }
 
   function obstacle() {
-    if (locked) return <SignIn />;
+    if (data === null) return <SignIn />;
     if (error) return <Failure error={error} onRetry={refetch} />;
     if (!data) return <Loading />;
     return (

@@ -3,10 +3,10 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { queryClient } from "@/api/hooks";
 import { forgetKey, saveKey } from "@/api/key";
-import { ApiError, request } from "@/api/request";
+import { request } from "@/api/request";
 import { Checkbox, TextField } from "@/components/fields";
 import { Failure } from "@/components/states";
-import { SessionQuery } from "./session";
+import { refusalIn, SessionQuery } from "./session";
 
 export function SignIn() {
   const { t } = useTranslation();
@@ -22,11 +22,11 @@ export function SignIn() {
   });
 
   function failure(error: Error) {
-    const code = error instanceof ApiError ? error.code : undefined;
-    if (code !== "UNAUTHENTICATED" && code !== "FORBIDDEN") return <Failure error={error} />;
+    const refusal = refusalIn(error);
+    if (!refusal) return <Failure error={error} />;
     return (
       <p role="alert" className="notice bad">
-        {t(`signIn.${code}`)}
+        {t(`signIn.${refusal}`)}
       </p>
     );
   }

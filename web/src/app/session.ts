@@ -1,5 +1,8 @@
+import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { graphql, type ResultOf } from "@/api/graphql";
+import { live } from "@/api/hooks";
+import { ApiError, request } from "@/api/request";
 
 export const SessionQuery = graphql(`
   query Session {
@@ -7,6 +10,21 @@ export const SessionQuery = graphql(`
     programs { id name timeZone dayStartHour today dayEndsAt sample leaderboards }
   }
 `);
+
+/** Why the server turned the key away, if that is what the error is. */
+export function refusalIn(error: unknown) {
+  const code = error instanceof ApiError && error.code;
+  return code === "UNAUTHENTICATED" || code === "FORBIDDEN" ? code : undefined;
+}
+
+/** Follows the server's programs and their days. The answer is null while the viewer has to sign in. */
+export function useSessionQuery() {
+  return useQuery({
+    queryKey: ["session"],
+    queryFn: () => request(SessionQuery, {}).catch((error) => (refusalIn(error) ? null : Promise.reject(error))),
+    refetchInterval: ({ state }) => state.data !== null && live.refetchInterval,
+  });
+}
 
 type Answer = ResultOf<typeof SessionQuery>;
 

@@ -1,4 +1,5 @@
-import { useLocation, useSearchParams } from "wouter";
+import { useLocation } from "wouter";
+import { useSearch } from "wouter/use-browser-location";
 
 /** Parameters to set, or with null to remove. */
 type Changes = Record<string, string | null>;
@@ -15,7 +16,8 @@ function address(path: string, params: Iterable<[string, string]>, changes: Chan
 /** The URL holds all of what is on screen, so that a link shares it. */
 export function useView() {
   const [path, navigate] = useLocation();
-  const [params] = useSearchParams();
+  // The router's own useSearchParams decodes twice, which would turn the user id "%41" into "A".
+  const params = new URLSearchParams(useSearch());
   const carried = [...params].filter(([name]) => shared.includes(name));
 
   return {

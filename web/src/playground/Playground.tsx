@@ -2,12 +2,14 @@ import { GraphiQL } from "graphiql";
 import { useCallback, useState } from "react";
 import { savedKey } from "@/api/key";
 import { post } from "@/api/post";
+import { useTheme } from "@/app/theme";
 import { Brand } from "@/components/Brand";
 import { examples } from "./examples";
 
 const tabs = examples.map((query) => ({ query }));
 
 export function Playground() {
+  const { theme } = useTheme();
   // The token is kept in memory only. A new fetcher makes GraphiQL read the schema again, as the new caller.
   const [token, setToken] = useState(savedKey);
   const fetcher = useCallback((operation: object) => post(operation, token.trim()), [token]);
@@ -34,6 +36,7 @@ export function Playground() {
         <GraphiQL
           fetcher={fetcher}
           defaultTabs={tabs}
+          forcedTheme={theme}
           isHeadersEditorEnabled={false}
           defaultEditorToolsVisibility={false}
         />

@@ -1,7 +1,8 @@
 /** The tabs that the playground opens on. Each runs as it is on any server. */
 export const examples = [
-  `# Press the play button, or Ctrl-Enter, to run a tab.
-# Ctrl-Space completes a name, and the book icon opens the schema.
+  `# The play button, or Ctrl-Enter, runs a tab.
+# Ctrl-Space completes a name.
+# The book icon opens the schema.
 query Today {
   program {
     today

@@ -30,7 +30,6 @@ export function GroupEditor({ group, onChange, onRemove }: { group: Group } & Ed
       <div className="rules">
         {rules.map((rule, index) => (
           <RuleEditor
-            // biome-ignore lint/suspicious/noArrayIndexKey: a rule has no identity but its place, and its editor no state
             key={index}
             rule={rule}
             onChange={(rule) => setRules(rules.with(index, rule))}

@@ -1,0 +1,75 @@
+import { readFile } from "node:fs/promises";
+import AxeBuilder from "@axe-core/playwright";
+import type { Locator, Page } from "@playwright/test";
+import Papa from "papaparse";
+import { test as base, type Daymark, expect } from "./daymark";
+
+export { expect };
+
+/** Fails any test in which the page logs an error, opens a dialog or asks for anything from elsewhere. */
+export const test = base.extend<{ expectedError: RegExp | undefined }>({
+  expectedError: [undefined, { option: true }],
+  page: async ({ page, expectedError }, use) => {
+    const problems: string[] = [];
+    page.on("console", (message) => {
+      if (message.type() === "error" && !expectedError?.test(message.text())) problems.push(message.text());
+    });
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("dialog", (dialog) => {
+      problems.push(`dialog: ${dialog.message()}`);
+      return dialog.dismiss();
+    });
+    page.on("request", (request) => {
+      if (!/^(http:\/\/127\.0\.0\.1:|data:|blob:)/.test(request.url())) problems.push(`request: ${request.url()}`);
+    });
+    await use(page);
+    expect(problems).toEqual([]);
+  },
+});
+
+export const number = (value: number) => value.toLocaleString("en-US");
+
+export const percent = (share: number, digits: number) =>
+  share.toLocaleString("en-US", { style: "percent", minimumFractionDigits: digits });
+
+export const panel = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+
+export const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
+
+export const field = (within: Page | Locator, label: string) => within.getByLabel(label, { exact: true });
+
+export const stat = (page: Page, label: string) => page.locator(".stat", { hasText: new RegExp(`^${label}(?!/)`) });
+
+export const figure = (page: Page, label: string) => stat(page, label).locator(".stat-value");
+
+/** The text of one column of a table, from 1. */
+export const column = (within: Locator, place: number) => within.locator(`tbody tr > :nth-child(${place})`);
+
+export async function download(within: Locator) {
+  const [file] = await Promise.all([within.page().waitForEvent("download"), button(within, "Download CSV").click()]);
+  return Papa.parse<Record<string, string>>(await readFile(await file.path(), "utf8"), { header: true }).data;
+}
+
+/** Rows from the API, as they read once they have been through a CSV file. */
+export const asText = (rows: object[]) =>
+  rows.map((row) => Object.fromEntries(Object.entries(row).map(([name, value]) => [name, String(value ?? "")])));
+
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
+    [],
+  );
+}
+
+/** Checks users in at each instant in turn, on a server with a test clock. */
+export async function play(server: Daymark, history: Record<string, string[]>, program = "default") {
+  for (const [to, userIds] of Object.entries(history)) {
+    await server.graphql("mutation ($to: DateTime!) { setClock(input: { to: $to }) { now } }", { to });
+    for (const userId of userIds) {
+      await server.graphql("mutation ($input: CheckInInput!) { checkIn(input: $input) { status } }", {
+        input: { userId, program },
+      });
+    }
+  }
+}
