@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -157,7 +158,10 @@ func (b *Bitmaps) Each(ctx context.Context, yield func(User) error) error {
 		}
 		stretches := make([]string, len(keys))
 		for i, reply := range replies {
-			stretches[i] = reply.Val()
+			// One high id makes a key long and all but empty.
+			if stretch := reply.Val(); strings.Count(stretch, "\x00") < len(stretch) {
+				stretches[i] = stretch
+			}
 		}
 		if err := transpose(keys, stretches, from, yield); err != nil {
 			return err
