@@ -2,6 +2,7 @@ schema:
   - graph/schema.graphql
   - graph/user.graphql
   - graph/leaderboard.graphql
+  - graph/analytics.graphql
   - graph/program.graphql
   - graph/clock.graphql
   - graph/viewer.graphql
@@ -59,6 +60,13 @@ models:
   LeaderboardEntry: { model: daymark/store.Entry }
   LeaderboardEdge: { model: daymark/store.Edge }
   LeaderboardConnection: { model: daymark/store.EntryPage }
+
+  Analytics:
+    fields:
+      lifecycle: { resolver: true }
+      retention: { resolver: true }
+  DateRange: { model: daymark/internal/checkin.Range }
+  UserIdPage: { model: daymark/store.UserIDPage }
 
   RewardInput: { model: daymark/internal/checkin.Reward }
   ItemInput: { model: daymark/internal/checkin.Item }

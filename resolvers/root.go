@@ -11,7 +11,7 @@ import (
 
 // NewSchema returns the API over a store.
 func NewSchema(s *store.Store) graphql.ExecutableSchema {
-	return graph.NewExecutableSchema(graph.Config{Resolvers: root{s}})
+	return budgeted{graph.NewExecutableSchema(graph.Config{Resolvers: root{s}})}
 }
 
 type (
@@ -24,3 +24,4 @@ func (r root) Query() graph.QueryResolver           { return query(r) }
 func (r root) Mutation() graph.MutationResolver     { return mutation(r) }
 func (root) User() graph.UserResolver               { return user{} }
 func (root) Leaderboard() graph.LeaderboardResolver { return leaderboard{} }
+func (root) Analytics() graph.AnalyticsResolver     { return analytics{} }

@@ -79,6 +79,9 @@ func (p partition) boardKey(board checkin.Board) string {
 // memoKey holds a token that changes whenever the bitmap of a past day does.
 func (p partition) memoKey() string { return string(p) + "memo" }
 
+// scratchKey holds a bitmap for the length of one script.
+func (p partition) scratchKey(n int) string { return string(p) + "scratch:" + strconv.Itoa(n) }
+
 // eventsKey is a stream of events.
 func (p partition) eventsKey() string { return string(p) + "events" }
 

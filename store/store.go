@@ -44,6 +44,9 @@ type Store struct {
 	// read checks it against the fence.
 	programs sync.Map
 	turns    turns
+	// lanes maps a node's address to its *lane.
+	lanes sync.Map
+	memo  memo
 	// clockMoved wakes Upkeep.
 	clockMoved chan struct{}
 }
@@ -62,6 +65,7 @@ func New(client redis.UniversalClient, options Options) (*Store, error) {
 		log:        cmp.Or(options.Log, slog.Default()),
 		metrics:    newMetrics(options.Metrics),
 		turns:      newTurns(),
+		memo:       newMemo(),
 		clockMoved: make(chan struct{}, 1),
 	}, nil
 }

@@ -1,0 +1,57 @@
+package resolvers
+
+import (
+	"context"
+	"slices"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"daymark/internal/checkin"
+	"daymark/store"
+)
+
+// budgeted gives each query one budget of work, however often it aliases analytics.
+type budgeted struct{ graphql.ExecutableSchema }
+
+func (b budgeted) Exec(ctx context.Context) graphql.ResponseHandler {
+	respond := b.ExecutableSchema.Exec(ctx)
+	if graphql.GetOperationContext(ctx).Operation.Operation != ast.Query {
+		return respond
+	}
+	return func(ctx context.Context) *graphql.Response { return respond(store.WithBudget(ctx)) }
+}
+
+func (q query) Analytics(ctx context.Context, program string) (*store.Analytics, error) {
+	return q.store.Analytics(ctx, program)
+}
+
+type analytics struct{}
+
+func (analytics) Lifecycle(ctx context.Context, a *store.Analytics, from, to checkin.Day, unit checkin.Unit) ([]store.LifecyclePeriod, error) {
+	return a.Lifecycle(ctx, checkin.Range{From: from, To: to}, unit, store.Stages{
+		Active:      asksFor(ctx, "active"),
+		New:         asksFor(ctx, "new"),
+		Returning:   asksFor(ctx, "returning"),
+		Resurrected: asksFor(ctx, "resurrected"),
+		Dormant:     asksFor(ctx, "dormant"),
+	})
+}
+
+func (analytics) Retention(ctx context.Context, a *store.Analytics, from, to checkin.Day, unit checkin.Unit, periods int) (*store.Retention, error) {
+	if !asksFor(ctx, "average") && !asksFor(ctx, "cohorts", "cells") && periods <= checkin.MaxRangeDays {
+		periods = min(periods, 0)
+	}
+	return a.Retention(ctx, checkin.Range{From: from, To: to}, unit, periods)
+}
+
+// asksFor reports whether the field being resolved selects a path of fields.
+func asksFor(ctx context.Context, path ...string) bool {
+	return selects(graphql.GetOperationContext(ctx), graphql.GetFieldContext(ctx).Field.Selections, path)
+}
+
+func selects(operation *graphql.OperationContext, selections ast.SelectionSet, path []string) bool {
+	return len(path) == 0 || slices.ContainsFunc(graphql.CollectFields(operation, selections, nil), func(field graphql.CollectedField) bool {
+		return field.Name == path[0] && selects(operation, field.Selections, path[1:])
+	})
+}
