@@ -17,6 +17,7 @@ const (
 	maxKeyCost    = 250_000
 	maxUserCost   = 50_000
 
+	maxValidationSteps  = 30_000
 	maxValidationErrors = 10
 )
 

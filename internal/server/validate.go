@@ -10,31 +10,39 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/validator"
 	"github.com/vektah/gqlparser/v2/validator/rules"
+
+	"daymark/internal/fault"
 )
 
-var (
-	specRules     = rules.NewDefaultRules().GetInner()
-	specRuleNames = slices.Sorted(maps.Keys(specRules))
-)
+// specRules is the validation rules of the GraphQL specification, in a fixed
+// order, less the one that answerKey replaces.
+var specRules = func() (ordered []validator.RuleFunc) {
+	byName := rules.NewDefaultRules().GetInner()
+	delete(byName, rules.OverlappingFieldsCanBeMergedRule.Name)
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		ordered = append(ordered, byName[name])
+	}
+	return ordered
+}()
 
-// validate applies the rules of the GraphQL specification, and notes on the
-// way what each operation needs in order to run.
+// validate checks a document against the schema, and notes on the way what
+// each operation needs in order to run.
 func validate(schema *ast.Schema, document *ast.QueryDocument) ([]*operation, gqlerror.List) {
-	var events validator.Events
+	var v validation
 	neverNull := map[*ast.OperationDefinition][]string{}
-	events.OnValue(func(walker *validator.Walker, value *ast.Value) {
+	v.events.OnValue(func(walker *validator.Walker, value *ast.Value) {
 		if value.Kind == ast.Variable && value.ExpectedType != nil && value.ExpectedType.NonNull {
 			neverNull[walker.CurrentOperation] = append(neverNull[walker.CurrentOperation], value.Raw)
 		}
 	})
 	var deferred []*ast.Directive
-	events.OnDirective(func(_ *validator.Walker, directive *ast.Directive) {
+	v.events.OnDirective(func(_ *validator.Walker, directive *ast.Directive) {
 		if directive.Name == "defer" {
 			deferred = append(deferred, directive)
 		}
 	})
-	if problems := applyRules(schema, document, &events); len(problems) > 0 {
-		return nil, problems
+	if v.walk(schema, document); len(v.problems) > 0 {
+		return nil, v.problems
 	}
 
 	// A server may ignore @defer. gqlgen would hold the fields back for a
@@ -44,6 +52,9 @@ func validate(schema *ast.Schema, document *ast.QueryDocument) ([]*operation, gq
 	}
 	operations := make([]*operation, len(document.Operations))
 	for i, definition := range document.Operations {
+		if conflict := new(answerKey).merge(definition.SelectionSet); conflict != nil {
+			return nil, gqlerror.List{withCode(conflict, errcode.ValidationFailed)}
+		}
 		root := schema.Query
 		if definition.Operation == ast.Mutation {
 			root = schema.Mutation
@@ -53,30 +64,72 @@ func validate(schema *ast.Schema, document *ast.QueryDocument) ([]*operation, gq
 	return operations, nil
 }
 
-type enoughErrors struct{}
+// validation is one run of the validator, within limits.
+type validation struct {
+	events   validator.Events
+	problems gqlerror.List
+	steps    int
+}
 
-// applyRules stops at maxValidationErrors: a thousand fields that conflict
-// would otherwise make an error for each of half a million pairs. The
-// validator has no way to stop but a panic.
-func applyRules(schema *ast.Schema, document *ast.QueryDocument, events *validator.Events) (problems gqlerror.List) {
-	report := func(options ...validator.ErrorOption) {
-		problem := &gqlerror.Error{}
-		for _, option := range options {
-			option(problem)
+// stopWalk is a panic's value: the validator has no other way to stop early.
+type stopWalk struct{}
+
+func (v *validation) walk(schema *ast.Schema, document *ast.QueryDocument) {
+	v.events.OnValue(func(_ *validator.Walker, value *ast.Value) {
+		v.step()
+		if value.VariableDefinition != nil {
+			v.stepThrough(value.VariableDefinition.DefaultValue)
 		}
-		problem.Message = fmt.Sprintf("%.500s", problem.Message)
-		if problems = append(problems, withCode(problem, errcode.ValidationFailed)); len(problems) == maxValidationErrors {
-			panic(enoughErrors{})
-		}
-	}
-	for _, name := range specRuleNames {
-		specRules[name](events, report)
+	})
+	v.events.OnDirective(func(*validator.Walker, *ast.Directive) { v.step() })
+	v.events.OnField(v.checkNumbers)
+	for _, rule := range specRules {
+		rule(&v.events, v.report)
 	}
 	defer func() {
-		if value := recover(); value != nil && value != (enoughErrors{}) {
+		if value := recover(); value != nil && value != (stopWalk{}) {
 			panic(value)
 		}
 	}()
-	validator.Walk(schema, document, events)
-	return problems
+	validator.Walk(schema, document, &v.events)
+}
+
+// step counts because the validator goes through a fragment again for each
+// operation and fragment that reaches it, and through a default at each use.
+func (v *validation) step() {
+	if v.steps++; v.steps > maxValidationSteps {
+		v.problems = append(v.problems, shown(fault.Invalid("query",
+			"is over the limit of %d argument values and directives, with fragments counted at each use", maxValidationSteps)))
+		panic(stopWalk{})
+	}
+}
+
+func (v *validation) stepThrough(value *ast.Value) {
+	if value != nil {
+		v.step()
+		for _, child := range value.Children {
+			v.stepThrough(child.Value)
+		}
+	}
+}
+
+// checkNumbers covers a Date or DateTime, which the rules leave alone: reading
+// the arguments would panic on a number past 64 bits.
+func (v *validation) checkNumbers(_ *validator.Walker, field *ast.Field) {
+	for _, argument := range field.Arguments {
+		if _, err := argument.Value.Value(nil); err != nil && len(v.problems) == 0 {
+			v.problems = append(v.problems, shown(fault.Invalid(argument.Name, "holds a number that is too large")))
+		}
+	}
+}
+
+func (v *validation) report(options ...validator.ErrorOption) {
+	problem := &gqlerror.Error{}
+	for _, option := range options {
+		option(problem)
+	}
+	problem.Message = fmt.Sprintf("%.500s", problem.Message)
+	if v.problems = append(v.problems, withCode(problem, errcode.ValidationFailed)); len(v.problems) == maxValidationErrors {
+		panic(stopWalk{})
+	}
 }

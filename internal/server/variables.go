@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -72,7 +73,8 @@ func checkValue(schema *ast.Schema, expected *ast.Type, value any, depth int) er
 		if _, err := strconv.ParseInt(string(value), 10, 32); definition.Name == "Int" && err != nil {
 			return fmt.Errorf(": %.40s is not a whole number of 32 bits", value)
 		}
-		if !definition.OneOf("Int", "Float", "ID") {
+		isWholeID := definition.Name == "ID" && !strings.ContainsAny(string(value), ".eE")
+		if !isWholeID && !definition.OneOf("Int", "Float") {
 			return fmt.Errorf(": %.40s is not of type %s", value, definition.Name)
 		}
 	}

@@ -1,0 +1,153 @@
+package server_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/graph"
+	"daymark/internal/apitest"
+	"daymark/internal/checkin"
+	"daymark/internal/fault"
+	"daymark/internal/server"
+)
+
+// scripted answers dailyCount as a test tells it to, which a real store will not.
+type scripted struct {
+	graph.ResolverRoot
+	dailyCount func(context.Context) error
+}
+
+func (s scripted) Query() graph.QueryResolver { return scriptedQuery{do: s.dailyCount} }
+
+type scriptedQuery struct {
+	graph.QueryResolver
+	do func(context.Context) error
+}
+
+func (q scriptedQuery) DailyCount(ctx context.Context, _ *checkin.Day, _ string) (int, error) {
+	return 7, q.do(ctx)
+}
+
+// serveScripted runs do for dailyCount and for /readyz. stop returns the log.
+func serveScripted(t *testing.T, do func(context.Context) error) (client apitest.Client, stop func() string) {
+	var log bytes.Buffer
+	ctx, cancel := context.WithCancel(t.Context())
+	listening, err := server.Listen(ctx, server.Config{Listen: "127.0.0.1:0"}, server.Parts{
+		Schema:  graph.NewExecutableSchema(graph.Config{Resolvers: scripted{dailyCount: do}}),
+		Pages:   http.NotFoundHandler(),
+		Ready:   do,
+		Metrics: prometheus.NewRegistry(),
+		Log:     slog.New(slog.NewTextHandler(&log, nil)),
+	})
+	require.NoError(t, err)
+	stopped := make(chan error, 1)
+	go func() { stopped <- listening.Serve(ctx) }()
+	stop = sync.OnceValue(func() string {
+		cancel()
+		assert.NoError(t, <-stopped)
+		return log.String()
+	})
+	t.Cleanup(func() { stop() })
+	return apitest.Client{URL: listening.URL()}, stop
+}
+
+const dailyCountBody = `{"query": "{ dailyCount }"}`
+
+var errOutage = &fault.Error{Code: fault.Unavailable, Message: "Redis is unreachable", Cause: errors.New("private detail")}
+
+func TestACauseGoesOnlyToTheLog(t *testing.T) {
+	for name, c := range map[string]struct {
+		do            func(context.Context) error
+		code, message string
+	}{
+		"a panic":         {func(context.Context) error { panic("private detail") }, "INTERNAL", "internal error"},
+		"a foreign error": {func(context.Context) error { return errors.New("private detail") }, "INTERNAL", "internal error"},
+		"an outage":       {func(context.Context) error { return errOutage }, "UNAVAILABLE", "Redis is unreachable"},
+		"a deadline spent": {func(context.Context) error {
+			return errors.Join(errors.New("private detail"), context.DeadlineExceeded)
+		}, "UNAVAILABLE", "the request took too long"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			client, stop := serveScripted(t, c.do)
+
+			got := send(t, "POST", client.URL+"/graphql", dailyCountBody, nil)
+
+			require.Len(t, got.Errors, 1)
+			assert.Equal(t, c.code, got.Code())
+			assert.Equal(t, c.message, got.Errors[0].Message)
+			assert.NotContains(t, got.Body, "private detail")
+			var shown struct {
+				Errors []struct{ Extensions struct{ RequestID string } }
+			}
+			require.NoError(t, json.Unmarshal([]byte(got.Body), &shown))
+			assert.Regexp(t, "request_id="+shown.Errors[0].Extensions.RequestID+" .*private detail", stop())
+		})
+	}
+}
+
+func TestAClientThatLeavesIsNotLogged(t *testing.T) {
+	ctx, leave := context.WithCancel(t.Context())
+	client, stop := serveScripted(t, func(ctx context.Context) error {
+		leave()
+		<-ctx.Done()
+		return ctx.Err()
+	})
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, client.URL+"/graphql?query={dailyCount}", nil)
+	require.NoError(t, err)
+
+	_, err = http.DefaultClient.Do(request) //nolint:bodyclose // there is no response
+
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Empty(t, stop())
+}
+
+func TestAStopLetsARunningRequestFinish(t *testing.T) {
+	running, release := make(chan struct{}), make(chan struct{})
+	client, stop := serveScripted(t, func(ctx context.Context) error {
+		close(running)
+		<-release
+		return ctx.Err()
+	})
+	go func() {
+		<-running
+		go stop()
+		assert.Eventually(t, func() bool {
+			conn, err := net.Dial("tcp", strings.TrimPrefix(client.URL, "http://"))
+			return err != nil || conn.Close() != nil
+		}, time.Minute, time.Millisecond, "the port closes first")
+		close(release)
+	}()
+
+	assert.JSONEq(t, `{"dailyCount": 7}`, client.Do(t, `{ dailyCount }`, nil))
+	assert.Empty(t, stop())
+}
+
+func TestReadinessFollowsTheStoreAndHealthDoesNot(t *testing.T) {
+	answers := make(chan error, 3)
+	answers <- errOutage
+	answers <- errOutage
+	answers <- nil
+	client, stop := serveScripted(t, func(context.Context) error { return <-answers })
+
+	for range 2 {
+		got := send(t, "GET", client.URL+"/readyz", "", nil)
+		assert.Equal(t, http.StatusServiceUnavailable, got.Status)
+		assert.Equal(t, "not ready: Redis is unreachable\n", got.Body)
+		assert.Equal(t, http.StatusOK, send(t, "GET", client.URL+"/healthz", "", nil).Status)
+	}
+	assert.Equal(t, http.StatusOK, send(t, "GET", client.URL+"/readyz", "", nil).Status)
+	assert.Equal(t, 1, strings.Count(stop(), "private detail"), "one line for one outage")
+}
