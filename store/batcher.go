@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -12,40 +14,55 @@ const (
 	batchCommands   = 128
 )
 
+// batchers are one node's. Each node has its own, so that one which hangs holds
+// up nobody else, and reads never queue behind a wait for replicas.
+type batchers struct{ plain, confirmed *batcher }
+
+func (s *Store) batchersOf(node redis.Cmdable) *batchers {
+	if known, ok := s.batchers.Load(node); ok {
+		return known.(*batchers)
+	}
+	made := &batchers{
+		plain:     &batcher{node, 0, make(chan job), s.closed},
+		confirmed: &batcher{node, s.waitReplicas, make(chan job), s.closed},
+	}
+	known, loaded := s.batchers.LoadOrStore(node, made)
+	for i := 0; !loaded && i < batchesInFlight; i++ {
+		go made.plain.work()
+		go made.confirmed.work()
+	}
+	return known.(*batchers)
+}
+
 // batcher sends the commands of concurrent callers as one pipeline, which saves
 // both sides a system call for each. It never waits for company: a batch is
 // whatever arrived while the last one was away.
 type batcher struct {
-	client redis.UniversalClient
-	jobs   chan job
-	closed chan struct{}
+	node redis.Cmdable
+	// replicas is how many must confirm each batch.
+	replicas int
+	jobs     chan job
+	closed   <-chan struct{}
 }
 
 type job struct {
-	cmds []redis.Cmder
-	done chan struct{}
+	cmds     []redis.Cmder
+	deadline time.Time
+	done     chan struct{}
 }
 
-func newBatcher(client redis.UniversalClient) *batcher {
-	b := &batcher{client, make(chan job), make(chan struct{})}
-	for range batchesInFlight {
-		go b.work()
-	}
-	return b
-}
+var errBacklog = errors.New("too many commands are waiting for it")
 
-func (b *batcher) close() { close(b.closed) }
-
-// run returns when each command holds its reply or its error.
-func (b *batcher) run(cmds []redis.Cmder) {
-	j := job{cmds, make(chan struct{})}
+// run is a sender.
+func (b *batcher) run(ctx context.Context, deadline time.Time, cmds []redis.Cmder) {
+	j := job{cmds, deadline, make(chan struct{})}
 	select {
 	case b.jobs <- j:
 		<-j.done
+	case <-ctx.Done():
+		setErr(cmds, ctx.Err())
 	case <-b.closed:
-		for _, cmd := range cmds {
-			cmd.SetErr(redis.ErrClosed)
-		}
+		setErr(cmds, redis.ErrClosed)
 	}
 }
 
@@ -60,28 +77,37 @@ func (b *batcher) work() {
 	}
 }
 
-func (b *batcher) gather(first job) []job {
-	jobs := []job{first}
-	for size := len(first.cmds); size < batchCommands; {
+// gather drops the jobs that are too late, so a queue drains even while the node
+// hangs, and no commit is resent after its receipt has expired.
+func (b *batcher) gather(next job) (jobs []job, cmds []redis.Cmder) {
+	for now := time.Now(); ; {
+		if now.Before(next.deadline) {
+			jobs, cmds = append(jobs, next), append(cmds, next.cmds...)
+		} else {
+			setErr(next.cmds, errBacklog)
+			close(next.done)
+		}
+		if len(cmds) >= batchCommands {
+			return jobs, cmds
+		}
 		select {
-		case next := <-b.jobs:
-			jobs, size = append(jobs, next), size+len(next.cmds)
+		case next = <-b.jobs:
 		default:
-			return jobs
+			return jobs, cmds
 		}
 	}
-	return jobs
 }
 
 // send uses no caller's context: one who gives up must not cancel the others.
-func (b *batcher) send(jobs []job) {
-	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
-	defer cancel()
-	pipe := b.client.Pipeline()
-	for _, j := range jobs {
-		_ = pipe.BatchProcess(ctx, j.cmds...)
+func (b *batcher) send(jobs []job, cmds []redis.Cmder) {
+	ctx := context.Background()
+	if b.replicas == 0 || len(jobs) == 0 {
+		roundTrip(ctx, b.node, cmds)
+	} else {
+		wait := redis.NewIntCmd(ctx, "wait", b.replicas, replicaTimeout.Milliseconds())
+		roundTrip(ctx, b.node, append(cmds, wait))
+		withhold(cmds, unconfirmed(wait, b.replicas))
 	}
-	_, _ = pipe.Exec(ctx)
 	for _, j := range jobs {
 		close(j.done)
 	}

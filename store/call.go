@@ -2,42 +2,97 @@ package store
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
-	"daymark/internal/fault"
 )
 
-const (
-	// replyTimeout is how long a reply may take before its command is sent again.
-	replyTimeout = 2 * time.Second
-	// callTimeout is how long a round trip may take with all its resends.
-	callTimeout = 5 * time.Second
-)
+// Any command may be sent more than once, so each must be safe to repeat.
+// A missing key is never an error.
 
 // do runs a few small commands in order, in a round trip that it shares with
-// other callers. A missing key is not an error.
+// other callers.
 func (s *Store) do(ctx context.Context, cmds ...redis.Cmder) error {
-	if err := ctx.Err(); err != nil {
-		return failure(err)
-	}
-	s.batcher.run(cmds)
-	return firstFailure(cmds)
+	return s.call(ctx, s.sendShared, cmds)
 }
 
 // pipeline runs commands in a round trip of their own, for work that is large
-// enough to keep others waiting. A missing key is not an error.
+// enough to keep others waiting.
 func (s *Store) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	cmds, _ := s.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
-		queue(pipe)
+	return s.call(ctx, s.sendAlone, s.queued(queue))
+}
+
+func (s *Store) queued(queue func(redis.Pipeliner)) []redis.Cmder {
+	pipe := s.client.Pipeline()
+	queue(pipe)
+	return pipe.Cmds()
+}
+
+// sender makes one try, which it does not start after the deadline. It leaves a
+// reply or an error in each command.
+type sender func(ctx context.Context, deadline time.Time, cmds []redis.Cmder)
+
+// call keeps the commands in order: it resends from the first that failed.
+func (s *Store) call(ctx context.Context, send sender, cmds []redis.Cmder) error {
+	if len(cmds) == 0 {
 		return nil
+	}
+	pending := cmds
+	err := s.persist(ctx, func(deadline time.Time) error {
+		for _, cmd := range pending {
+			cmd.SetErr(nil)
+		}
+		send(ctx, deadline, pending)
+		first := slices.IndexFunc(pending, func(cmd redis.Cmder) bool { return passing(cmd.Err()) })
+		if first < 0 {
+			return nil
+		}
+		pending = pending[first:]
+		return pending[0].Err()
 	})
-	return firstFailure(cmds)
+	for i := 0; err == nil && i < len(cmds); i++ {
+		err = failure(cmds[i].Err())
+	}
+	return err
+}
+
+func (s *Store) sendAlone(ctx context.Context, _ time.Time, cmds []redis.Cmder) {
+	roundTrip(ctx, s.client, cmds)
+}
+
+func (s *Store) sendShared(ctx context.Context, deadline time.Time, cmds []redis.Cmder) {
+	if s.cluster == nil {
+		s.batchersOf(s.client).plain.run(ctx, deadline, cmds)
+		return
+	}
+	// Commands for several nodes would make one node's batch wait for another
+	// node, and only the Cluster's own client follows a redirection.
+	if key := s.keyOf(cmds[0]); len(cmds) == 1 && key != "" {
+		node, err := s.masterOf(ctx, key)
+		if err != nil {
+			setErr(cmds, err)
+			return
+		}
+		if s.batchersOf(node).plain.run(ctx, deadline, cmds); !redirected(cmds[0].Err()) {
+			return
+		}
+	}
+	s.sendAlone(ctx, deadline, cmds)
+}
+
+func roundTrip(ctx context.Context, node redis.Cmdable, cmds []redis.Cmder) {
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
+	defer cancel()
+	pipe := node.Pipeline()
+	_ = pipe.BatchProcess(ctx, cmds...)
+	_, _ = pipe.Exec(ctx)
+}
+
+func setErr(cmds []redis.Cmder, err error) {
+	for _, cmd := range cmds {
+		cmd.SetErr(err)
+	}
 }
 
 // script is the source of a Lua script, which Redis knows by its hash.
@@ -56,54 +111,30 @@ func (sc script) call(ctx context.Context, keys []string, args ...any) *redis.Cm
 	return cmd
 }
 
-// eval runs calls of one script as do would. go-redis does not recover from
-// NOSCRIPT in a pipeline, so a call that meets it goes again with the source.
+// eval runs calls of one script as do would.
 func (s *Store) eval(ctx context.Context, sc script, calls ...*redis.Cmd) error {
 	cmds := make([]redis.Cmder, len(calls))
 	for i, call := range calls {
 		cmds[i] = call
 	}
-	err := s.do(ctx, cmds...)
-	if err == nil || !redis.HasErrorPrefix(err, "NOSCRIPT") {
-		return err
-	}
-	var unknown []redis.Cmder
-	for _, call := range calls {
-		if redis.HasErrorPrefix(call.Err(), "NOSCRIPT") {
-			call.Args()[0], call.Args()[1] = "eval", sc.source
-			call.SetErr(nil)
-			unknown = append(unknown, call)
+	return s.call(ctx, sc.through(s.sendShared), cmds)
+}
+
+// through returns a sender for the script's calls. go-redis does not recover
+// from NOSCRIPT in a pipeline, so a call that meets it goes again with the source.
+func (sc script) through(send sender) sender {
+	return func(ctx context.Context, deadline time.Time, calls []redis.Cmder) {
+		send(ctx, deadline, calls)
+		var unknown []redis.Cmder
+		for _, call := range calls {
+			if err := call.Err(); err != nil && redis.HasErrorPrefix(err, "NOSCRIPT") {
+				call.Args()[0], call.Args()[1] = "eval", sc.source
+				call.SetErr(nil)
+				unknown = append(unknown, call)
+			}
+		}
+		if len(unknown) > 0 {
+			send(ctx, deadline, unknown)
 		}
 	}
-	s.batcher.run(unknown)
-	return firstFailure(cmds)
-}
-
-func firstFailure(cmds []redis.Cmder) error {
-	for _, cmd := range cmds {
-		if err := failure(cmd.Err()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// refusals start the replies of a Redis that is up but cannot serve for now.
-var refusals = []string{
-	"LOADING", "BUSY", "OOM", "MISCONF", "READONLY", "MASTERDOWN", "NOREPLICAS", "CLUSTERDOWN",
-	"TRYAGAIN", "MOVED", "ASK", "NOAUTH", "WRONGPASS", "max number of clients",
-}
-
-// failure turns an error from go-redis into Unavailable, unless it is a reply
-// that shows a fault of Daymark's or of its data.
-func failure(err error) error {
-	if err == nil || errors.Is(err, redis.Nil) {
-		return nil
-	}
-	_, replied := errors.AsType[redis.Error](err)
-	refused := slices.ContainsFunc(refusals, func(prefix string) bool { return redis.HasErrorPrefix(err, prefix) })
-	if replied && !refused || errors.Is(err, context.Canceled) {
-		return err
-	}
-	return &fault.Error{Code: fault.Unavailable, Message: "Redis is unavailable", Cause: err}
 }

@@ -65,7 +65,7 @@ func (c *commit) step(kind, key string, a, b any) {
 // commit reports false if another write came first.
 func (s *Store) commit(ctx context.Context, c *commit) (bool, error) {
 	call := commitScript.call(ctx, c.keys, c.args...)
-	if err := s.eval(ctx, commitScript, call); err != nil {
+	if err := s.evalConfirmed(ctx, commitScript, call); err != nil {
 		return false, err
 	}
 	if damage, ok := call.Val().(string); ok {

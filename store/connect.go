@@ -1,41 +1,74 @@
 package store
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"daymark/internal/fault"
 )
 
-// go-redis would print a line for each failed dial. The error reaches the caller anyway.
-func init() { logging.Disable() }
+// Mode is how Redis is deployed. The values are those that Redis gives in HELLO.
+type Mode string
+
+// The modes.
+const (
+	Standalone Mode = "standalone"
+	Cluster    Mode = "cluster"
+	Sentinel   Mode = "sentinel"
+)
 
 // Connection says how to reach Redis.
 type Connection struct {
+	// URLs has the one Redis, some nodes of a Cluster, or some Sentinels. All
+	// settings but the addresses come from the first.
 	URLs []string
+	Mode Mode
+	// WaitReplicas is how many replicas must hold a write before it is acknowledged.
+	WaitReplicas int
 }
 
-// Connect returns a client for New. It does not wait for Redis to answer.
-func Connect(connection Connection) (redis.UniversalClient, error) {
-	if len(connection.URLs) != 1 {
-		return nil, fault.Invalid("--redis", "takes one URL")
+// Open returns a Store once Redis has answered. No error of it holds a password.
+func Open(ctx context.Context, connection Connection, options Options) (*Store, error) {
+	if connection.WaitReplicas < 0 {
+		return nil, fault.Invalid("--wait-replicas", "must be 0 or more, not %d", connection.WaitReplicas)
 	}
-	options, err := redis.ParseURL(connection.URLs[0])
+	client, addresses, err := connection.client()
 	if err != nil {
-		// The parser's message would repeat the URL, password and all.
-		return nil, fault.Invalid("--redis", "is not a URL such as redis://127.0.0.1:6379")
+		return nil, err
 	}
-	return NewClient(options), nil
+	s, err := New(client, options)
+	if err != nil {
+		return nil, errors.Join(err, client.Close())
+	}
+	s.failsOver, s.waitReplicas = connection.Mode != Standalone, connection.WaitReplicas
+	if err := s.greet(ctx, connection.Mode); err != nil {
+		_ = s.Close()
+		// go-redis gives a line for each Sentinel.
+		return nil, fmt.Errorf("cannot use Redis at %s: %s", strings.Join(addresses, ", "), strings.ReplaceAll(err.Error(), "\n", "; "))
+	}
+	return s, nil
 }
 
-// NewClient returns a client for one Redis, set up as the store needs it.
-func NewClient(options *redis.Options) *redis.Client {
-	options.ContextTimeoutEnabled = true
-	options.Protocol = 2
-	options.DisableIdentity = true
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	options.DialerRetries = 1
-	options.ReadTimeout = replyTimeout
-	return redis.NewClient(options)
+// greet does not wait for a Redis that is away, so that a wrong address fails at once.
+func (s *Store) greet(ctx context.Context, mode Mode) error {
+	node, err := s.masterOf(ctx, s.programsKey())
+	if err != nil {
+		return err
+	}
+	hello, probe := redis.NewMapStringInterfaceCmd(ctx, "hello", 2), redis.NewIntCmd(ctx, "exists", s.programsKey())
+	roundTrip(ctx, node, []redis.Cmder{hello, probe})
+	switch actual, _ := hello.Val()["mode"].(string); {
+	case mode == Standalone && (Mode(actual) == Cluster || Mode(actual) == Sentinel):
+		return fmt.Errorf("it needs --redis-mode %s", actual)
+	case errors.Is(probe.Err(), redis.Nil):
+		return errors.New("no Sentinel knows a master of that master_name")
+	case probe.Err() != nil && !redirected(probe.Err()):
+		return probe.Err()
+	}
+	_, err = s.Programs(ctx)
+	return err
 }

@@ -8,13 +8,18 @@ import (
 	"daymark/internal/checkin"
 )
 
-// Every key comes from a function in this file. Two are shared by all programs:
+// Every key comes from a function in this file. Three are shared by all programs:
 
 // programsKey is a hash of each program's definition, by id.
 func (s *Store) programsKey() string { return s.prefix + ":{programs}" }
 
 // trashKey is a sorted set of dead generations, by when their keys may go.
 func (s *Store) trashKey() string { return s.prefix + ":{programs}:trash" }
+
+// markKey is written just before a WAIT, in the Cluster slot of another key.
+func (s *Store) markKey(key string) string {
+	return s.prefix + ":wait:" + key[strings.Index(key, "{"):strings.Index(key, "}")+1]
+}
 
 // generationPrefix starts all other keys.
 func (s *Store) generationPrefix(generation string) string {

@@ -30,7 +30,7 @@ type loadBatch struct {
 	userIDs []string
 	records []checkin.Record
 	// counts runs on from batch to batch and is written whole, because a pipeline
-	// that go-redis resends must not add twice.
+	// that is resent must not add twice.
 	counts map[checkin.Day]int
 }
 

@@ -21,7 +21,7 @@ const (
 )
 
 // receipt is a key that a commit writes so that it is made only once: when
-// go-redis resends it or, with an idempotency key, when the caller does.
+// the store resends it or, with an idempotency key, when the caller does.
 type receipt struct {
 	name string
 	// fingerprint stands for the call's arguments. It is empty without a key.

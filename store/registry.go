@@ -121,11 +121,12 @@ func (s *Store) DeleteProgram(ctx context.Context, id string) (bool, error) {
 	}
 	for {
 		old, err := s.findProgram(ctx, id)
-		if old == nil {
+		if err != nil {
 			return false, err
 		}
+		// Even with no program, so that a deletion that failed for want of replicas is confirmed.
 		if done, err := s.swapDefinition(ctx, id, old, "", ""); done || err != nil {
-			return done, err
+			return done && old != nil, err
 		}
 	}
 }
@@ -163,7 +164,7 @@ func (s *Store) swapDefinition(ctx context.Context, id string, old *Program, sto
 	}
 	swap := registryScript.call(ctx, []string{s.programsKey(), s.trashKey()},
 		id, was, stored, generation, retired, time.Now().Add(trashDelay).UnixMilli())
-	if err := s.eval(ctx, registryScript, swap); err != nil || swap.Val() == int64(0) {
+	if err := s.evalConfirmed(ctx, registryScript, swap); err != nil || swap.Val() == int64(0) {
 		return false, err
 	}
 	if retired != "" {

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -32,8 +33,18 @@ type Options struct {
 
 // Store reads and writes Daymark's data. Any number of them may share one Redis.
 type Store struct {
-	client    redis.UniversalClient
-	batcher   *batcher
+	client redis.UniversalClient
+	// cluster is the client again if it is a Cluster's, else nil.
+	cluster *redis.ClusterClient
+	// failsOver is set if another node can take the place of one that fails.
+	failsOver    bool
+	waitReplicas int
+	// batchers maps a node's client to its *batchers.
+	batchers sync.Map
+	// downSince is when the calls began to fail, and nil after one that did not.
+	downSince atomic.Pointer[time.Time]
+	closed    chan struct{}
+
 	prefix    string
 	chunkBits int
 	clock     *clock.Clock
@@ -56,9 +67,11 @@ func New(client redis.UniversalClient, options Options) (*Store, error) {
 	if strings.ContainsAny(options.Prefix, "{}") {
 		return nil, fault.Invalid("--prefix", "must hold no braces, since Redis Cluster places a key by them")
 	}
+	cluster, _ := client.(*redis.ClusterClient)
 	return &Store{
 		client:     client,
-		batcher:    newBatcher(client),
+		cluster:    cluster,
+		closed:     make(chan struct{}),
 		prefix:     cmp.Or(options.Prefix, "daymark"),
 		chunkBits:  cmp.Or(options.ChunkBits, 1_000_000),
 		clock:      cmp.Or(options.Clock, &clock.Clock{}),
@@ -72,13 +85,8 @@ func New(client redis.UniversalClient, options Options) (*Store, error) {
 
 // Close ends the connections to Redis.
 func (s *Store) Close() error {
-	s.batcher.close()
+	close(s.closed)
 	return s.client.Close()
-}
-
-// Ready returns why Redis cannot serve, or nil.
-func (s *Store) Ready(ctx context.Context) error {
-	return s.pipeline(ctx, func(pipe redis.Pipeliner) { pipe.Ping(ctx) })
 }
 
 // Now returns the instant that ctx's request is answered at.

@@ -101,6 +101,9 @@ func (s *Store) attempt(ctx context.Context, c change, receipt receipt, now time
 		return nil, err
 	} else if outcome != nil {
 		user.Settle()
+		if done, err := s.confirm(ctx, read, receipt); !done {
+			return nil, err
+		}
 		return &Result{Outcome: *outcome, User: user}, nil
 	}
 
@@ -116,6 +119,8 @@ func (s *Store) attempt(ctx context.Context, c change, receipt receipt, now time
 		if done, err := s.commit(ctx, commit); !done || err != nil {
 			return nil, err
 		}
+	} else if done, err := s.confirm(ctx, read, receipt); !done {
+		return nil, err
 	}
 	return &Result{outcome, user, user.Changed}, nil
 }

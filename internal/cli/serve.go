@@ -27,6 +27,9 @@ func (c *serveCommand) Run(ctx context.Context, p *process) error {
 		return err
 	}
 	return c.Storage.with(ctx, p, func(s *store.Store) error {
+		if len(c.Storage.Redis) > 0 {
+			s.WarnOfDataLoss(ctx)
+		}
 		return c.Serving.serve(ctx, p, s, c.Storage.describe())
 	})
 }

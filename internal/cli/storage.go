@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"daymark/internal/embedded"
 	"daymark/store"
@@ -11,30 +10,28 @@ import (
 
 // storageFlags say where the data is. Every command but demo has them.
 type storageFlags struct {
-	Redis  []string `group:"Storage" placeholder:"URL" help:"Redis or Valkey, such as redis://127.0.0.1:6379. Without it, the embedded engine keeps the data in a file."`
-	Prefix string   `group:"Storage" default:"daymark" help:"The start of every key in Redis."`
-	Data   string   `group:"Storage" default:"daymark.data" placeholder:"FILE" help:"The embedded engine's file (default: ${default})."`
+	Redis        []string   `group:"Storage" placeholder:"URL" help:"Redis or Valkey, such as redis://127.0.0.1:6379. Without it, the embedded engine keeps the data in a file."`
+	RedisMode    store.Mode `group:"Storage" enum:"standalone,cluster,sentinel" default:"standalone" placeholder:"MODE" help:"standalone (the default), cluster or sentinel. For the last two, repeat --redis for several nodes; a Sentinel's URL takes ?master_name=."`
+	WaitReplicas int        `group:"Storage" placeholder:"N" help:"Acknowledge a write only once this many replicas hold it."`
+	Prefix       string     `group:"Storage" default:"daymark" help:"The start of every key in Redis."`
+	Data         string     `group:"Storage" default:"daymark.data" placeholder:"FILE" help:"The embedded engine's file (default: ${default})."`
 }
 
 // with opens the store for as long as use runs.
 func (f storageFlags) with(ctx context.Context, p *process, use func(*store.Store) error) error {
+	if len(f.Redis) == 0 && (f.RedisMode != store.Standalone || f.WaitReplicas != 0) {
+		return errors.New("--redis-mode and --wait-replicas need --redis")
+	}
 	if len(f.Redis) == 0 {
 		return inMemory(p, use)
 	}
-	client, err := store.Connect(store.Connection{URLs: f.Redis})
+	options := p.storeOptions()
+	options.Prefix = f.Prefix
+	s, err := store.Open(ctx, store.Connection{URLs: f.Redis, Mode: f.RedisMode, WaitReplicas: f.WaitReplicas}, options)
 	if err != nil {
 		return err
 	}
-	options := p.storeOptions()
-	options.Prefix = f.Prefix
-	s, err := store.New(client, options)
-	if err != nil {
-		return errors.Join(err, client.Close())
-	}
 	defer s.Close()
-	if _, err := s.Programs(ctx); err != nil {
-		return fmt.Errorf("--redis: %w", err)
-	}
 	return use(s)
 }
 

@@ -1,0 +1,75 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"daymark/internal/fault"
+)
+
+// maxClockSkew is how far a server's clock may be from Redis's. The server dates
+// check-ins and ends streaks, and what it does too early cannot be undone.
+const maxClockSkew = 10 * time.Second
+
+// Ready returns why this server should get no requests, or nil. It tries once,
+// and of a Cluster it asks only the node that holds the programs: that one says
+// if the Cluster is down, and otherwise there are users to serve.
+func (s *Store) Ready(ctx context.Context) error {
+	node, err := s.masterOf(ctx, s.programsKey())
+	if err != nil {
+		return failure(err)
+	}
+	probe, clock := redis.NewIntCmd(ctx, "exists", s.programsKey()), redis.NewTimeCmd(ctx, "time")
+	sent := time.Now()
+	roundTrip(ctx, node, []redis.Cmder{probe, clock})
+	if err := cmp.Or(probe.Err(), clock.Err()); err != nil && !redirected(err) {
+		return failure(err)
+	}
+	// Redis read its clock at some instant between the two.
+	skew := max(sent.Sub(clock.Val()), time.Until(clock.Val()))
+	if skew > maxClockSkew && !s.clock.Stopped() {
+		return fault.New(fault.Unavailable, "this server's clock is %v from Redis's", skew.Round(time.Second))
+	}
+	return nil
+}
+
+// WarnOfDataLoss logs each setting of Redis under which it can lose records.
+func (s *Store) WarnOfDataLoss(ctx context.Context) {
+	nodes, err := s.masters(ctx)
+	warned := map[string]bool{}
+	for _, node := range nodes {
+		risks, nodeErr := risksOf(ctx, node)
+		for _, risk := range risks {
+			if !warned[risk] {
+				s.log.WarnContext(ctx, risk)
+			}
+			warned[risk] = true
+		}
+		err = cmp.Or(err, nodeErr)
+	}
+	if err != nil {
+		s.log.WarnContext(ctx, "could not check whether Redis evicts keys or keeps them on disk", "error", err)
+	}
+}
+
+// risksOf takes what it can from INFO, since most hosted services forbid CONFIG.
+func risksOf(ctx context.Context, node redis.Cmdable) (risks []string, err error) {
+	info, config := redis.NewInfoCmd(ctx, "info"), redis.NewMapStringStringCmd(ctx, "config", "get", "save")
+	if roundTrip(ctx, node, []redis.Cmder{info, config}); info.Err() != nil {
+		return nil, info.Err()
+	}
+	if policy := info.Item("Memory", "maxmemory_policy"); policy != "" && policy != "noeviction" && info.Item("Memory", "maxmemory") != "0" {
+		risks = append(risks, "Redis may evict keys when it is full, which loses data: set maxmemory-policy to noeviction, not "+policy)
+	}
+	switch snapshots, known := config.Val()["save"]; {
+	case info.Item("Persistence", "aof_enabled") == "1":
+	case !known:
+		risks = append(risks, "Redis may keep nothing on disk: appendonly is off, and it does not say whether it takes snapshots")
+	case snapshots == "":
+		risks = append(risks, "Redis keeps nothing on disk, so a restart loses every user: set appendonly to yes")
+	}
+	return risks, nil
+}
