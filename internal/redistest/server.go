@@ -10,6 +10,8 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,11 +34,16 @@ type Server struct {
 // New starts a server that ends with the test, or skips the test if there is no Redis.
 func New(t testing.TB, args ...string) *Server {
 	t.Helper()
+	return newIn(t, t.TempDir(), args...)
+}
+
+func newIn(t testing.TB, dir string, args ...string) *Server {
+	t.Helper()
 	binary, err := Binary()
 	if err != nil {
 		t.Skip("no redis-server on PATH")
 	}
-	s, err := Start(binary, t.TempDir(), args...)
+	s, err := Start(binary, dir, args...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,6 +84,10 @@ func (s *Server) URL() string { return "redis://" + s.Addr() }
 // Restart runs a killed server again, on the same port and files.
 func (s *Server) Restart() error {
 	args := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(s.Port), "--dir", s.dir, "--save", ""}
+	ready := "Ready to accept connections"
+	if slices.Contains(s.args, "--sentinel") {
+		args, ready = []string{filepath.Join(s.dir, sentinelFile), "--bind", "127.0.0.1", "--port", strconv.Itoa(s.Port)}, "+monitor"
+	}
 	s.process = exec.Command(s.binary, append(args, s.args...)...)
 	output, err := s.process.StdoutPipe()
 	if err != nil {
@@ -88,7 +99,7 @@ func (s *Server) Restart() error {
 	}
 	var log strings.Builder
 	for lines := bufio.NewScanner(io.TeeReader(output, &log)); lines.Scan(); {
-		if strings.Contains(lines.Text(), "Ready to accept connections") {
+		if strings.Contains(lines.Text(), ready) {
 			go io.Copy(io.Discard, output) //nolint:errcheck // It ends when the server does.
 			return nil
 		}
