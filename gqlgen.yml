@@ -4,6 +4,7 @@ schema:
   - graph/leaderboard.graphql
   - graph/analytics.graphql
   - graph/program.graphql
+  - graph/event.graphql
   - graph/clock.graphql
   - graph/viewer.graphql
 

@@ -90,6 +90,16 @@ func (p partition) scratchKey(n int) string { return string(p) + "scratch:" + st
 // eventsKey is a stream of events.
 func (p partition) eventsKey() string { return string(p) + "events" }
 
+// trimmedKey holds the stream id of the last event that is no longer kept.
+func (p partition) trimmedKey() string { return string(p) + "trimmed" }
+
+// webhookKey is a hash whose field position is the stream id up to which every
+// event has been delivered.
+func (p partition) webhookKey() string { return string(p) + "webhook" }
+
+// leaseKey names the server that is delivering the partition's events.
+func (p partition) leaseKey() string { return string(p) + "lease" }
+
 // receiptKey shows for a while that a commit was made.
 func (p partition) receiptKey(name string) string { return string(p) + "r:" + name }
 

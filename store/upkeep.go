@@ -11,11 +11,14 @@ const upkeepInterval = time.Second
 
 // Upkeep does the work that no request asks for, until ctx ends. Every server
 // runs it: each chore is safe to run anywhere, any number of times at once.
-func (s *Store) Upkeep(ctx context.Context) {
+func (s *Store) Upkeep(ctx context.Context, eventRetention time.Duration) {
 	var chores sync.WaitGroup
 	chores.Go(func() { s.repeat(ctx, "sweeping lapsed streaks", s.clockMoved, s.Sweep) })
 	chores.Go(func() { s.repeat(ctx, "freeing old leaderboards", nil, s.boardTidier()) })
 	chores.Go(func() { s.repeat(ctx, "freeing deleted programs", nil, s.EmptyTrash) })
+	chores.Go(func() {
+		s.repeat(ctx, "trimming events", nil, func(ctx context.Context) error { return s.TrimEvents(ctx, eventRetention) })
+	})
 	chores.Wait()
 }
 

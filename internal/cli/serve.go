@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
 	"time"
 
+	"daymark/internal/fault"
 	"daymark/internal/server"
+	"daymark/internal/webhook"
 	"daymark/resolvers"
 	"daymark/store"
 	"daymark/web"
@@ -19,7 +22,9 @@ type serveCommand struct {
 
 // servingFlags are shared by serve and demo.
 type servingFlags struct {
-	Server server.Config `embed:""`
+	Server         server.Config  `embed:""`
+	Webhook        webhook.Config `embed:"" group:"Events"`
+	EventRetention time.Duration  `group:"Events" default:"72h" help:"How long events are kept."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, p *process) error {
@@ -35,7 +40,12 @@ func (c *serveCommand) Run(ctx context.Context, p *process) error {
 }
 
 // check refuses bad settings before any data is touched.
-func (f servingFlags) check() error { return f.Server.Check() }
+func (f servingFlags) check() error {
+	if f.EventRetention <= 0 {
+		return fault.Invalid("--event-retention", "must be above zero, such as 72h")
+	}
+	return cmp.Or(f.Server.Check(), f.Webhook.Check())
+}
 
 // serve answers requests, and does the work behind them, until ctx ends.
 func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, storage string) error {
@@ -50,7 +60,14 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sto
 	if err != nil {
 		return err
 	}
-	background.Go(func() { s.Upkeep(ctx) })
+	background.Go(func() { s.Upkeep(ctx, f.EventRetention) })
+	if f.Webhook.URL != "" {
+		courier, err := webhook.New(f.Webhook, s, p.log, p.metrics)
+		if err != nil {
+			return err
+		}
+		background.Go(func() { courier.Run(ctx) })
+	}
 	fmt.Fprint(p.stdout, banner(ctx, p, listening, storage))
 	return listening.Serve(ctx)
 }

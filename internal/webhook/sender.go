@@ -1,0 +1,100 @@
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"daymark/internal/checkin"
+	"daymark/internal/fault"
+)
+
+// Config is the flags of the webhook.
+type Config struct {
+	URL    string `name:"webhook-url" placeholder:"URL" help:"Where to POST each event."`
+	Secret string `name:"webhook-secret" placeholder:"whsec_…" help:"The key that signs them, in base64, as Standard Webhooks has it."`
+}
+
+// Check refuses settings that could not deliver.
+func (c Config) Check() error {
+	if c == (Config{}) {
+		return nil
+	}
+	_, err := newSender(c)
+	return err
+}
+
+const (
+	requestTimeout = 15 * time.Second
+	// requestsAtOnce is for one server, over all programs.
+	requestsAtOnce = 64
+)
+
+// sender makes one signed request for an event.
+type sender struct {
+	url    string
+	signer *standardwebhooks.Webhook
+	client *http.Client
+}
+
+func newSender(c Config) (*sender, error) {
+	if u, err := url.Parse(c.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, fault.Invalid("--webhook-url", "must be an http or https URL")
+	}
+	signer, err := standardwebhooks.NewWebhook(c.Secret)
+	if err != nil {
+		return nil, fault.Invalid("--webhook-secret", `must be whsec_ and a key in base64, such as "whsec_$(openssl rand -base64 32)"`)
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = requestsAtOnce
+	return &sender{c.URL, signer, &http.Client{
+		Transport: transport,
+		Timeout:   requestTimeout,
+		// A redirect would turn the POST into a GET, whose 200 would pass for a delivery.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
+}
+
+// send returns nil once the receiver has answered with a 2xx status.
+func (s *sender) send(ctx context.Context, event checkin.Event) error {
+	body, err := json.Marshal(event)
+	if err != nil {
+		return err
+	}
+	// The real time even under a test clock, since receivers refuse an old signature.
+	now := time.Now()
+	signature, err := s.signer.Sign(event.ID, now, body)
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(standardwebhooks.HeaderWebhookID, event.ID)
+	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+
+	response, err := s.client.Do(request)
+	if err != nil {
+		// The outer error repeats the URL, which may hold a token.
+		return errors.Unwrap(err)
+	}
+	defer response.Body.Close()
+	// A connection is used again only if its reply was read.
+	_, _ = io.CopyN(io.Discard, response.Body, 64<<10)
+	if response.StatusCode/100 != 2 {
+		return fmt.Errorf("the receiver answered with status %d", response.StatusCode)
+	}
+	return nil
+}

@@ -1,0 +1,245 @@
+package webhook_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/storetest"
+	"daymark/internal/webhook"
+	"daymark/store"
+)
+
+const secret = "whsec_ZGF5bWFyay10ZXN0LXNpZ25pbmcta2V5LTAwMDE="
+
+// receiver is a backend that checks each signature and keeps what it accepts.
+type receiver struct {
+	url      string
+	mu       sync.Mutex
+	accepted []checkin.Event
+	refused  atomic.Int64
+}
+
+func newReceiver(t *testing.T, status func(checkin.Event) int) *receiver {
+	verifier, err := standardwebhooks.NewWebhook(secret)
+	require.NoError(t, err)
+	r := &receiver{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		body, err := io.ReadAll(request.Body)
+		if err != nil {
+			return
+		}
+		var event checkin.Event
+		assert.NoError(t, verifier.Verify(body, request.Header))
+		assert.NoError(t, json.Unmarshal(body, &event))
+		assert.Equal(t, event.ID, request.Header.Get("webhook-id"))
+		code := status(event)
+		if code == http.StatusOK {
+			r.mu.Lock()
+			r.accepted = append(r.accepted, event)
+			r.mu.Unlock()
+		} else {
+			r.refused.Add(1)
+		}
+		w.Header().Set("Location", "/elsewhere")
+		w.WriteHeader(code)
+	}))
+	t.Cleanup(server.Close)
+	r.url = server.URL
+	return r
+}
+
+func accept(checkin.Event) int { return http.StatusOK }
+
+func (r *receiver) events() []checkin.Event {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.accepted)
+}
+
+func (r *receiver) await(t *testing.T, count int) {
+	t.Helper()
+	eventually(t, func() bool { return len(r.events()) >= count })
+}
+
+func eventually(t *testing.T, condition func() bool) {
+	t.Helper()
+	require.Eventually(t, condition, time.Minute, 10*time.Millisecond)
+}
+
+// run starts a courier, and returns a function that stops it.
+func run(t *testing.T, s *store.Store, r *receiver) (stop func()) {
+	courier, err := webhook.New(webhook.Config{URL: r.url, Secret: secret}, s, slog.New(slog.DiscardHandler), nil)
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { courier.Run(ctx) })
+	stop = func() { cancel(); running.Wait() }
+	t.Cleanup(stop)
+	return stop
+}
+
+// grant makes one event for each user and amount.
+func grant(t *testing.T, s *store.Store, users int, amounts ...int) {
+	for _, points := range amounts {
+		for user := range users {
+			call := store.Call{Program: "default", UserID: fmt.Sprint("u", user), IdempotencyKey: new(fmt.Sprint(points))}
+			_, err := s.AdjustBalance(t.Context(), call, points, 0)
+			require.NoError(t, err)
+		}
+	}
+}
+
+func feed(t *testing.T, s *store.Store) []checkin.Event {
+	page, err := s.Events(t.Context(), "default", nil, 1000)
+	require.NoError(t, err)
+	return page.Events
+}
+
+func byUser(events []checkin.Event) map[string][]checkin.Event {
+	users := map[string][]checkin.Event{}
+	for _, event := range events {
+		users[event.UserID] = append(users[event.UserID], event)
+	}
+	return users
+}
+
+func TestAReceiverThatRecoversGetsEveryEventInOrder(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		s := engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		var requests atomic.Int64
+		r := newReceiver(t, func(checkin.Event) int {
+			if n := requests.Add(1); n <= 25 || n == 40 {
+				return []int{http.StatusInternalServerError, http.StatusFound, http.StatusNotFound}[n%3]
+			}
+			return http.StatusOK
+		})
+		run(t, s, r)
+		grant(t, s, 20, 1, 2, 3)
+		r.await(t, 60)
+		assert.Equal(t, byUser(feed(t, s)), byUser(r.events()))
+	})
+}
+
+func TestSeveralServersSendEachEventOnce(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		s, r := engine.OpenAt(t, "2026-05-01T10:00:00Z"), newReceiver(t, accept)
+		for range 3 {
+			run(t, engine.OpenAt(t, "2026-05-01T10:00:00Z"), r)
+		}
+		grant(t, s, 40, 1, 2, 3)
+		r.await(t, 120)
+		assert.Equal(t, byUser(feed(t, s)), byUser(r.events()))
+	})
+}
+
+func TestDeliveryGoesOnWhereItWasAfterARestart(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		s := engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		first := newReceiver(t, func(event checkin.Event) int {
+			if event.Reward.Points > 2 {
+				return http.StatusServiceUnavailable
+			}
+			return http.StatusOK
+		})
+		grant(t, s, 1, 1, 2, 3, 4)
+		stop := run(t, s, first)
+		eventually(t, func() bool { return first.refused.Load() > 0 })
+		stop()
+
+		second := newReceiver(t, accept)
+		run(t, engine.OpenAt(t, "2026-05-01T10:00:00Z"), second)
+		second.await(t, 2)
+		assert.Equal(t, feed(t, s), append(first.events(), second.events()...))
+	})
+}
+
+func TestARefusedEventHoldsUpOnlyItsUser(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		s := engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		_, err := s.SaveProgram(t.Context(), "default", func(p *checkin.Program) { p.Partitions = 1 })
+		require.NoError(t, err)
+		r := newReceiver(t, func(event checkin.Event) int {
+			if event.UserID == "u0" && event.Reward.Points == 1 {
+				return http.StatusBadRequest
+			}
+			return http.StatusOK
+		})
+		grant(t, s, 100, 1, 2)
+		run(t, s, r)
+		r.await(t, 198)
+		assert.NotContains(t, byUser(r.events()), "u0")
+	})
+}
+
+type syncedLog struct {
+	sync.Mutex
+	text bytes.Buffer
+}
+
+func (l *syncedLog) Write(line []byte) (int, error) {
+	l.Lock()
+	defer l.Unlock()
+	return l.text.Write(line)
+}
+
+func (l *syncedLog) has(text string) bool {
+	l.Lock()
+	defer l.Unlock()
+	return strings.Contains(l.text.String(), text)
+}
+
+func TestEventsThatExpireUndeliveredAreLogged(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		log := &syncedLog{}
+		s := engine.Open(t, store.Options{Log: slog.New(slog.NewTextHandler(log, nil))})
+		r := newReceiver(t, func(event checkin.Event) int {
+			if event.Reward.Points == 1 {
+				return http.StatusInternalServerError
+			}
+			return http.StatusOK
+		})
+		run(t, s, r)
+		grant(t, s, 1, 1)
+		eventually(t, func() bool { return r.refused.Load() > 0 })
+		require.NoError(t, s.TrimEvents(t.Context(), 0))
+		eventually(t, func() bool { return log.has(`level=ERROR msg="events expired before the webhook took them"`) })
+
+		grant(t, s, 1, 2)
+		r.await(t, 1)
+		assert.Equal(t, feed(t, s), r.events())
+	})
+}
+
+func TestBadSettingsNameTheirFlag(t *testing.T) {
+	assert.NoError(t, webhook.Config{}.Check())
+	for config, flag := range map[webhook.Config]string{
+		{URL: "127.0.0.1:9/hook", Secret: secret}:          "--webhook-url",
+		{Secret: secret}:                                   "--webhook-url",
+		{URL: "http://127.0.0.1:9"}:                        "--webhook-secret",
+		{URL: "http://127.0.0.1:9", Secret: "not base64!"}: "--webhook-secret",
+	} {
+		assert.ErrorContains(t, config.Check(), flag)
+	}
+}

@@ -1,0 +1,184 @@
+package store
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"daymark/internal/checkin"
+)
+
+//go:embed outbox.lua
+var outboxSource string
+
+var outboxScript = newScript(outboxSource)
+
+// OutboxLease is how long an Outbox stays with a server that does not renew it.
+const OutboxLease = 5 * time.Second
+
+// ErrOutboxLost means that another server has the Outbox, or its program is gone.
+var ErrOutboxLost = errors.New("the lease on the events has ended")
+
+// Outbox is one partition's undelivered events. One server holds it at a time.
+type Outbox struct {
+	program   *Program
+	partition partition
+	holder    string
+
+	mu sync.Mutex
+	// waiting holds, in order, every undelivered event up to readTo.
+	waiting []*Parcel
+	readTo  streamID
+}
+
+// Parcel is an event to deliver.
+type Parcel struct {
+	checkin.Event
+	id, previous streamID
+}
+
+// TakeOutboxes leases each partition that has undelivered events and no holder.
+// It returns those that it got even with an error.
+func (s *Store) TakeOutboxes(ctx context.Context) (taken []*Outbox, err error) {
+	err = s.eachProgram(ctx, func(p *Program) error {
+		due, err := p.undelivered(ctx)
+		for _, part := range due {
+			o := &Outbox{program: p, partition: part, holder: newToken()}
+			switch position, err := o.lease(ctx, OutboxLease, ""); {
+			case err == nil:
+				o.readTo, taken = position, append(taken, o)
+			case !errors.Is(err, ErrOutboxLost):
+				return err
+			}
+		}
+		return err
+	})
+	return taken, err
+}
+
+// undelivered returns the partitions that TakeOutboxes should try.
+func (p *Program) undelivered(ctx context.Context) (due []partition, err error) {
+	type look struct {
+		position *redis.StringCmd
+		marks    *redis.StringSliceCmd
+		newest   *redis.XMessageSliceCmd
+	}
+	var cmds []redis.Cmder
+	looks := make([]look, len(p.partitions))
+	for i, part := range p.partitions {
+		looks[i] = look{
+			redis.NewStringCmd(ctx, "hget", part.webhookKey(), "position"),
+			redis.NewStringSliceCmd(ctx, "mget", part.leaseKey(), part.trimmedKey()),
+			redis.NewXMessageSliceCmd(ctx, "xrevrange", part.eventsKey(), "+", "-", "count", 1),
+		}
+		cmds = append(cmds, looks[i].position, looks[i].marks, looks[i].newest)
+	}
+	if err := p.store.do(ctx, cmds...); err != nil {
+		return nil, err
+	}
+	for i, l := range looks {
+		holder, last := l.marks.Val()[0], l.marks.Val()[1]
+		if newest := l.newest.Val(); len(newest) > 0 {
+			last = newest[0].ID
+		}
+		if holder == "" && parseStreamID(l.position.Val()).before(parseStreamID(last)) {
+			due = append(due, p.partitions[i])
+		}
+	}
+	return due, nil
+}
+
+func (o *Outbox) lease(ctx context.Context, duration time.Duration, position string) (streamID, error) {
+	part := o.partition
+	call := outboxScript.call(ctx, []string{part.fenceKey(), part.leaseKey(), part.webhookKey(), part.trimmedKey()},
+		o.holder, duration.Milliseconds(), position)
+	if err := o.program.store.eval(ctx, outboxScript, call); err != nil {
+		return streamID{}, err
+	}
+	stored, held := call.Val().(string)
+	if !held {
+		return streamID{}, ErrOutboxLost
+	}
+	return parseStreamID(stored), nil
+}
+
+// Renew extends the lease, and stores how far every event has been delivered.
+func (o *Outbox) Renew(ctx context.Context) error { return o.save(ctx, OutboxLease) }
+
+// Release is Renew for a holder who is done.
+func (o *Outbox) Release(ctx context.Context) error { return o.save(ctx, 0) }
+
+func (o *Outbox) save(ctx context.Context, duration time.Duration) error {
+	o.mu.Lock()
+	position := o.readTo
+	if len(o.waiting) > 0 {
+		position = o.waiting[0].previous
+	}
+	o.mu.Unlock()
+	_, err := o.lease(ctx, duration, position.String())
+	return err
+}
+
+// Waiting returns up to limit of the oldest undelivered events. It drops those
+// that are no longer kept, and logs that they were lost.
+func (o *Outbox) Waiting(ctx context.Context, limit int) ([]*Parcel, error) {
+	o.mu.Lock()
+	// To Redis a count of 0 is none, and to the embedded engine it is all.
+	read := newStreamRead(ctx, o.partition, o.readTo, max(1, limit-len(o.waiting)))
+	o.mu.Unlock()
+	if err := o.program.store.do(ctx, read.entries, read.mark); err != nil {
+		return nil, err
+	}
+
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.dropExpired(ctx, read.trimmedTo())
+	for _, entry := range read.entries.Val() {
+		id := parseStreamID(entry.ID)
+		if len(o.waiting) == limit || !o.readTo.before(id) {
+			continue
+		}
+		event, err := o.program.eventOf(entry)
+		if err != nil {
+			return nil, err
+		}
+		o.waiting, o.readTo = append(o.waiting, &Parcel{event, id, o.readTo}), id
+	}
+	return slices.Clone(o.waiting), nil
+}
+
+func (o *Outbox) dropExpired(ctx context.Context, trimmedTo streamID) {
+	kept := slices.DeleteFunc(o.waiting, func(p *Parcel) bool { return !trimmedTo.before(p.id) })
+	unread := o.readTo.before(trimmedTo)
+	if unread || len(kept) < len(o.waiting) {
+		o.program.store.log.ErrorContext(ctx, "events expired before the webhook took them",
+			"program", o.program.ID, "up_to", trimmedTo.time())
+	}
+	if o.waiting = kept; unread {
+		o.readTo = trimmedTo
+	} else if len(kept) > 0 && kept[0].previous.before(trimmedTo) {
+		kept[0].previous = trimmedTo
+	}
+}
+
+// Delivered takes an event off the list.
+func (o *Outbox) Delivered(parcel *Parcel) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.waiting = slices.DeleteFunc(o.waiting, func(p *Parcel) bool { return p == parcel })
+}
+
+// Lag returns how long the oldest undelivered event has waited.
+func (o *Outbox) Lag() time.Duration {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.waiting) == 0 {
+		return 0
+	}
+	return time.Since(o.waiting[0].id.time())
+}

@@ -1,0 +1,46 @@
+package store
+
+import (
+	"context"
+	_ "embed"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+//go:embed trim.lua
+var trimSource string
+
+var trimScript = newScript(trimSource)
+
+const trimBatch = 500
+
+// TrimEvents drops the events that Redis took longer ago than retention. It goes
+// by Redis's clock, so a test clock that leaps a month keeps that month's events.
+func (s *Store) TrimEvents(ctx context.Context, retention time.Duration) error {
+	now := redis.NewTimeCmd(ctx, "time")
+	if err := s.do(ctx, now); err != nil {
+		return err
+	}
+	cutoff := strconv.FormatInt(max(1, now.Val().Add(-retention).UnixMilli()), 10)
+	return s.eachProgram(ctx, func(p *Program) error {
+		oldest := make([]redis.Cmder, len(p.partitions))
+		for i, part := range p.partitions {
+			oldest[i] = redis.NewXMessageSliceCmd(ctx, "xrange", part.eventsKey(), "-", cutoff, "count", 1)
+		}
+		if err := s.do(ctx, oldest...); err != nil {
+			return err
+		}
+		for i, part := range p.partitions {
+			for more := len(oldest[i].(*redis.XMessageSliceCmd).Val()) > 0; more; {
+				trim := trimScript.call(ctx, []string{part.eventsKey(), part.trimmedKey()}, cutoff, trimBatch)
+				if err := s.eval(ctx, trimScript, trim); err != nil {
+					return err
+				}
+				more = trim.Val() == int64(trimBatch)
+			}
+		}
+		return nil
+	})
+}
