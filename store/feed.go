@@ -33,7 +33,7 @@ func (s *Store) Events(ctx context.Context, programID string, after *string, fir
 		return nil, err
 	}
 	// Twice a partition's fair share of the page is seldom used up.
-	f := &feed{program: p, step: 2*first/len(p.partitions) + 2, resumed: after != nil, lanes: make([]lane, len(p.partitions))}
+	f := &feed{program: p, step: 2*first/len(p.partitions) + 2, resumed: after != nil, sources: make([]source, len(p.partitions))}
 	if after != nil {
 		if err := f.seek(*after); err != nil {
 			return nil, err
@@ -41,7 +41,7 @@ func (s *Store) Events(ctx context.Context, programID string, after *string, fir
 	}
 	page := &EventPage{}
 	for {
-		next, err := f.nextLane(ctx)
+		next, err := f.nextSource(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -62,15 +62,15 @@ func (s *Store) Events(ctx context.Context, programID string, after *string, fir
 // feed is a reader's place in all of a program's streams.
 type feed struct {
 	program *Program
-	lanes   []lane
+	sources   []source
 	// step is how many events are fetched from a stream at a time.
 	step int
 	// resumed is set for a reader who came with a cursor, and must miss nothing.
 	resumed bool
 }
 
-// lane is a reader's place in one partition's stream.
-type lane struct {
+// source is a reader's place in one partition's stream.
+type source struct {
 	position streamID
 	// ahead has been fetched but not handed out, and head is its first id.
 	ahead []redis.XMessage
@@ -79,33 +79,33 @@ type lane struct {
 	ended bool
 }
 
-func (l *lane) setAhead(entries []redis.XMessage) {
-	if l.ahead = entries; len(entries) > 0 {
-		l.head = parseStreamID(entries[0].ID)
+func (src *source) setAhead(entries []redis.XMessage) {
+	if src.ahead = entries; len(entries) > 0 {
+		src.head = parseStreamID(entries[0].ID)
 	}
 }
 
-// nextLane returns the lane whose event is oldest, or nil if all have ended.
-func (f *feed) nextLane(ctx context.Context) (next *lane, err error) {
+// nextSource returns the source whose event is oldest, or nil if all have ended.
+func (f *feed) nextSource(ctx context.Context) (next *source, err error) {
 	if err := f.fetch(ctx); err != nil {
 		return nil, err
 	}
-	for i := range f.lanes {
-		if l := &f.lanes[i]; len(l.ahead) > 0 && (next == nil || l.head.before(next.head)) {
-			next = l
+	for i := range f.sources {
+		if src := &f.sources[i]; len(src.ahead) > 0 && (next == nil || src.head.before(next.head)) {
+			next = src
 		}
 	}
 	return next, nil
 }
 
-// fetch fills the lanes that have run dry.
+// fetch fills the sources that have run dry.
 func (f *feed) fetch(ctx context.Context) error {
 	var cmds []redis.Cmder
-	reads := map[*lane]streamRead{}
-	for i := range f.lanes {
-		if l := &f.lanes[i]; len(l.ahead) == 0 && !l.ended {
-			reads[l] = newStreamRead(ctx, f.program.partitions[i], l.position, f.step)
-			cmds = append(cmds, reads[l].entries, reads[l].mark)
+	reads := map[*source]streamRead{}
+	for i := range f.sources {
+		if src := &f.sources[i]; len(src.ahead) == 0 && !src.ended {
+			reads[src] = newStreamRead(ctx, f.program.partitions[i], src.position, f.step)
+			cmds = append(cmds, reads[src].entries, reads[src].mark)
 		}
 	}
 	if len(cmds) == 0 {
@@ -114,24 +114,24 @@ func (f *feed) fetch(ctx context.Context) error {
 	if err := f.program.store.do(ctx, cmds...); err != nil {
 		return err
 	}
-	for l, read := range reads {
-		if trimmedTo := read.trimmedTo(); l.position.before(trimmedTo) {
+	for src, read := range reads {
+		if trimmedTo := read.trimmedTo(); src.position.before(trimmedTo) {
 			if f.resumed {
 				return errCursorExpired
 			}
-			l.position = trimmedTo
+			src.position = trimmedTo
 		}
-		l.setAhead(read.entries.Val())
-		l.ended = len(l.ahead) < f.step
+		src.setAhead(read.entries.Val())
+		src.ended = len(src.ahead) < f.step
 	}
 	return nil
 }
 
-// cursor holds the generation, a colon, and each lane's position as two varints.
+// cursor holds the generation, a colon, and each source's position as two varints.
 func (f *feed) cursor() string {
 	position := []byte(f.program.definition.Generation + ":")
-	for _, l := range f.lanes {
-		position = binary.AppendUvarint(binary.AppendUvarint(position, l.position.millis), l.position.sequence)
+	for _, src := range f.sources {
+		position = binary.AppendUvarint(binary.AppendUvarint(position, src.position.millis), src.position.sequence)
 	}
 	return encodeCursor(f.scope(), string(position))
 }
@@ -148,8 +148,8 @@ func (f *feed) seek(cursor string) error {
 		return errCursorExpired // The program has been deleted or restored since.
 	}
 	numbers := strings.NewReader(rest)
-	for i := range f.lanes {
-		for _, number := range []*uint64{&f.lanes[i].position.millis, &f.lanes[i].position.sequence} {
+	for i := range f.sources {
+		for _, number := range []*uint64{&f.sources[i].position.millis, &f.sources[i].position.sequence} {
 			if *number, err = binary.ReadUvarint(numbers); err != nil || *number>>63 != 0 {
 				return errCursor
 			}

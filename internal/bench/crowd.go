@@ -1,0 +1,140 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"daymark/internal/checkin"
+	"daymark/internal/redistest"
+	"daymark/store"
+)
+
+// crowd is a program whose users have a year of history, and who all tie on a
+// streak of one day.
+type crowd struct {
+	users  int
+	server *redistest.Server
+	store  *store.Store
+}
+
+func (l *lab) crowd(users int) crowd {
+	server := l.redis()
+	c := crowd{users, server, l.store(server, noonOf(today))}
+	l.fill(c.store, program(checkin.Rankings...), onStreak(users, 365, 2))
+	return c
+}
+
+// crowdSuite asks what a million users do to boards, and their analytics to check-ins.
+func crowdSuite(l *lab) {
+	large, small := l.crowd(l.size(1_000_000)), l.crowd(l.size(10_000))
+	for _, read := range boardReads {
+		on := func(name string, c crowd) contender {
+			order := scattered(c.users)
+			return contender{name, func() sample {
+				return timeEach(l.drive(math.MaxInt, turnLength/2/time.Duration(l.options.Shrink)+50*time.Millisecond, func(i int) error {
+					return read.check(l.ctx, c, userID(order[i%c.users]))
+				}))
+			}}
+		}
+		results := l.inTurns(on("1 million users", large), on("10,000 users", small))
+		l.report.compare(read.work+" inside a tie", "µs", results[0], results[1], atMost(2))
+	}
+	l.checkInsBesideAnalytics(large)
+}
+
+// boardRead is a read of the streak board that must return between fewest and
+// most entries, or the whole of a smaller crowd.
+type boardRead struct {
+	work         string
+	fewest, most int
+	entries      func(ctx context.Context, board *store.Leaderboard, userID string) ([]store.Entry, error)
+}
+
+var boardReads = []boardRead{
+	{"Top 20", 20, 20, func(ctx context.Context, board *store.Leaderboard, _ string) ([]store.Entry, error) {
+		page, err := board.Entries(ctx, 20, nil)
+		if err != nil {
+			return nil, err
+		}
+		return page.Nodes, nil
+	}},
+	{"Own rank", 1, 1, func(ctx context.Context, board *store.Leaderboard, userID string) ([]store.Entry, error) {
+		entry, err := board.Entry(ctx, userID)
+		if entry == nil {
+			return nil, err
+		}
+		return []store.Entry{*entry}, nil
+	}},
+	{"Around", 4, 7, func(ctx context.Context, board *store.Leaderboard, userID string) ([]store.Entry, error) {
+		return board.Around(ctx, userID, 3)
+	}},
+}
+
+func (r boardRead) check(ctx context.Context, c crowd, userID string) error {
+	board, err := c.store.Leaderboard(ctx, checkin.DefaultProgram, checkin.ByCurrentStreak, nil)
+	if err != nil {
+		return err
+	}
+	entries, err := r.entries(ctx, board, userID)
+	if err != nil {
+		return err
+	}
+	right := len(entries) >= min(r.fewest, c.users) && len(entries) <= r.most
+	for i, entry := range entries {
+		right = right && entry.Rank == 1 && entry.Score == 1 && (i == 0 || entries[i-1].UserID < entry.UserID)
+	}
+	if !right {
+		return fmt.Errorf("%s for user %s gave %v", r.work, userID, entries)
+	}
+	return nil
+}
+
+func (l *lab) checkInsBesideAnalytics(c crowd) {
+	api, unused := l.serve(l.build(), c.server), scattered(c.users)
+	share := c.users / (2 * l.options.Rounds)
+	checkIns := func() sample {
+		users := unused[:share]
+		unused = unused[share:]
+		s := l.drive(share, 2*turnLength, func(i int) error { return api.checkIn(users[i], 2) })
+		return sample{value: millis(s.p99)}
+	}
+	results := l.inTurns(
+		contender{"beside analytics", func() sample {
+			ctx, stop := context.WithCancel(l.ctx)
+			defer stop()
+			var dashboard errgroup.Group
+			dashboard.Go(func() error { return refreshDashboard(ctx, api) })
+			s := checkIns()
+			stop()
+			must(dashboard.Wait())
+			return s
+		}},
+		contender{"alone", checkIns},
+	)
+	l.report.compare("Check-in p99 over HTTP, 1 million users", "ms", results[0], results[1], atMost(3))
+}
+
+// refreshDashboard asks what the overview and retention pages ask, over and over.
+// An erasure in between makes the server forget what it has worked out.
+func refreshDashboard(ctx context.Context, api api) error {
+	span := func(days checkin.Day) string { return fmt.Sprintf(`from: \"%s\", to: \"%s\"`, today-days+1, today) }
+	requests := []string{
+		`mutation { checkIn(input: {userId: \"gone\"}) { status } eraseUser(input: {userId: \"gone\"}) { erased } }`,
+		fmt.Sprintf(`{ analytics { totalUsers streakLengths { users } year: activeSeries(%s) { count } `+
+			`wau: activeSeries(%[2]s, window: 7) { count } mau: activeSeries(%[2]s, window: 30) { count } } }`, span(365), span(60)),
+		fmt.Sprintf(`{ analytics { retention(%s, unit: WEEK, periods: 12) { average } `+
+			`lifecycle(%[2]s) { active new returning resurrected dormant } stickiness(%[2]s) { users } } }`, span(90), span(30)),
+	}
+	for ctx.Err() == nil {
+		for _, query := range requests {
+			if _, err := api.post(`{"query":"` + query + `"}`); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
