@@ -30,48 +30,56 @@ func (s *Store) Users(ctx context.Context, programID string, visit func(*checkin
 // walk. But that map is only derived, so it then looks for records not in it.
 func (p *Program) Records(ctx context.Context, visit func(userID string, record checkin.Record) error) error {
 	each := func(userID string, record storedRecord) error {
-		if record.text == "" || record.Erasing {
+		if record.Erasing {
 			return nil
 		}
 		return visit(userID, record.Record)
 	}
+	// A user who is erased and comes back gets a number past these, so is not met again.
 	populations, err := p.populations(ctx)
 	if err != nil {
 		return err
 	}
 	for i, part := range p.partitions {
-		for block := 0; block*idsPerBlock < populations[i]; block++ {
-			if err := p.walkBlock(ctx, part, block, each); err != nil {
+		for first := 0; first < populations[i]; first += idsPerBlock {
+			if err := p.walkBlock(ctx, part, first, min(idsPerBlock, populations[i]-first), each); err != nil {
 				return err
 			}
 		}
 	}
-	return p.walkStrays(ctx, each)
+	if err := p.walkStrays(ctx, each); err != nil {
+		return err
+	}
+	_, err = p.current(ctx)
+	return err
 }
 
-// blockIDs returns the user id at each number of a block; "" where there is none.
-func (p *Program) blockIDs(ctx context.Context, part partition, block int) (userIDs [idsPerBlock]string, err error) {
-	all := redis.NewMapStringStringCmd(ctx, "hgetall", part.idsKey(block))
-	if err := p.store.do(ctx, all); err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") {
-		return userIDs, err
+// current reads the program again. It fails if the generation is another, since
+// the keys of this one may have been freed under a walk.
+func (p *Program) current(ctx context.Context) (*Program, error) {
+	current, err := p.store.findProgram(ctx, p.ID)
+	if err == nil && (current == nil || current.definition.Generation != p.definition.Generation) {
+		return nil, ErrProgramGone
 	}
+	return current, err
+}
+
+// walkBlock visits the users at size numbers, from the first of a block.
+func (p *Program) walkBlock(ctx context.Context, part partition, first, size int, visit func(string, storedRecord) error) error {
+	all := redis.NewMapStringStringCmd(ctx, "hgetall", part.idsKey(first/idsPerBlock))
+	if err := p.store.do(ctx, all); err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") {
+		return err
+	}
+	userIDs := make([]string, size)
 	for place := range userIDs {
 		userIDs[place] = all.Val()[strconv.Itoa(place)]
 	}
-	return userIDs, nil
-}
-
-func (p *Program) walkBlock(ctx context.Context, part partition, block int, visit func(string, storedRecord) error) error {
-	userIDs, err := p.blockIDs(ctx, part, block)
-	if err != nil {
-		return err
-	}
-	records, err := p.records(ctx, userIDs[:])
+	records, err := p.records(ctx, userIDs)
 	if err != nil {
 		return err
 	}
 	for place, record := range records {
-		if userID := userIDs[place]; record.number == block*idsPerBlock+place && p.partitionOf(userID) == part {
+		if userID := userIDs[place]; record.text != "" && record.number == first+place && p.partitionOf(userID) == part {
 			if err := visit(userID, record); err != nil {
 				return err
 			}
@@ -83,52 +91,65 @@ func (p *Program) walkBlock(ctx context.Context, part partition, block int, visi
 // walkStrays visits the records that walkBlock cannot reach.
 func (p *Program) walkStrays(ctx context.Context, visit func(string, storedRecord) error) error {
 	seen := map[string]bool{}
-	return p.scanRecords(ctx, func(userIDs []string, records []storedRecord) error {
-		named := make([]*redis.StringCmd, len(records))
-		err := p.store.pipeline(ctx, func(pipe redis.Pipeliner) {
-			for i, record := range records {
-				key := p.partitionOf(userIDs[i]).idsKey(record.number / idsPerBlock)
-				named[i] = pipe.HGet(ctx, key, strconv.Itoa(record.number%idsPerBlock))
-			}
-		})
-		if err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") {
-			return err
-		}
-		// Read after the records, so that only a damaged count is below a number.
-		populations, err := p.populations(ctx)
-		if err != nil {
-			return err
-		}
-		for i, userID := range userIDs {
-			walked := populations[partitionIndex(userID, len(populations))] + idsPerBlock - 1
-			mapped := named[i].Val() == userID && records[i].number/idsPerBlock < walked/idsPerBlock
-			if mapped || seen[userID] {
-				continue
-			}
-			seen[userID] = true
-			if err := visit(userID, records[i]); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// scanRecords finds records by their keys alone. One may come twice.
-func (p *Program) scanRecords(ctx context.Context, visit func(userIDs []string, records []storedRecord) error) error {
-	prefix := p.store.generationPrefix(p.definition.Generation)
-	return p.store.scan(ctx, prefix+"{", func(keys []string) error {
+	return p.scanKeys(ctx, func(keys []string) error {
 		var userIDs []string
 		for _, key := range keys {
-			_, name, _ := strings.Cut(key[len(prefix):], "}:")
+			_, name := splitKey(key)
 			if userID, ok := strings.CutPrefix(name, recordMark); ok {
 				userIDs = append(userIDs, userID)
 			}
 		}
-		records, err := p.records(ctx, userIDs)
+		// An erasure between the reads of a record and of its place would pass for
+		// damage once, but not twice.
+		userIDs, _, err := p.unmapped(ctx, userIDs)
 		if err != nil {
 			return err
 		}
-		return visit(userIDs, records)
+		userIDs, records, err := p.unmapped(ctx, userIDs)
+		for i, userID := range userIDs {
+			if err == nil && !seen[userID] {
+				seen[userID], err = true, visit(userID, records[i])
+			}
+		}
+		return err
 	})
+}
+
+// unmapped returns those of the users who have a record that the id map and the
+// next number do not lead to.
+func (p *Program) unmapped(ctx context.Context, userIDs []string) (strays []string, theirs []storedRecord, err error) {
+	if len(userIDs) == 0 {
+		return nil, nil, nil
+	}
+	records, err := p.records(ctx, userIDs)
+	if err != nil {
+		return nil, nil, err
+	}
+	holders := make([]*redis.StringCmd, len(records))
+	err = p.store.pipeline(ctx, func(pipe redis.Pipeliner) {
+		for i, record := range records {
+			key := p.partitionOf(userIDs[i]).idsKey(record.number / idsPerBlock)
+			holders[i] = pipe.HGet(ctx, key, strconv.Itoa(record.number%idsPerBlock))
+		}
+	})
+	if err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") {
+		return nil, nil, err
+	}
+	// Read after the records, so that only a damaged count is below a number.
+	populations, err := p.populations(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, userID := range userIDs {
+		mapped := holders[i].Val() == userID && records[i].number < populations[partitionIndex(userID, len(populations))]
+		if records[i].text != "" && !mapped {
+			strays, theirs = append(strays, userID), append(theirs, records[i])
+		}
+	}
+	return strays, theirs, nil
+}
+
+// scanKeys shows visit the keys of the program's partitions. One may come twice.
+func (p *Program) scanKeys(ctx context.Context, visit func(keys []string) error) error {
+	return p.store.scan(ctx, p.store.generationPrefix(p.definition.Generation)+"{", visit)
 }

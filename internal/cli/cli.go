@@ -25,12 +25,17 @@ type commands struct {
 	ImportBitmaps importBitmapsCommand `cmd:"" help:"Import another Redis's day bitmaps, with user ids as offsets."`
 	Export        exportCommand        `cmd:"" help:"Write every user's days to standard output, as CSV that import reads."`
 
+	Backup  backupCommand  `cmd:"" help:"Write every program and its users to a file, while servers go on."`
+	Restore restoreCommand `cmd:"" help:"Load a backup, or the embedded engine's data file, into programs that have no users."`
+	Verify  verifyCommand  `cmd:"" help:"Check every bitmap, count and leaderboard against the users' records."`
+
 	TestClock time.Time        `placeholder:"INSTANT" help:"Stop this process's clock at an instant, such as 2026-03-01T08:00:00Z, until setClock moves it."`
 	Version   kong.VersionFlag `env:"-" help:"Show the version."`
 }
 
 // process is what a command runs with.
 type process struct {
+	command        string
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	log            *slog.Logger
@@ -70,7 +75,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitUsage
 	}
 
-	p := &process{stdin, stdout, stderr, slog.New(slog.NewTextHandler(stderr, nil)), &clock.Clock{}, prometheus.NewRegistry()}
+	p := &process{command.Selected().Name, stdin, stdout, stderr, slog.New(slog.NewTextHandler(stderr, nil)), &clock.Clock{}, prometheus.NewRegistry()}
 	if !line.TestClock.IsZero() {
 		p.clock = clock.StoppedAt(line.TestClock)
 	}

@@ -23,7 +23,7 @@ func (f storageFlags) with(ctx context.Context, p *process, use func(*store.Stor
 		return errors.New("--redis-mode and --wait-replicas need --redis")
 	}
 	if len(f.Redis) == 0 {
-		return inMemory(p, use)
+		return embedded.With(ctx, f.Data, dataAccess(p.command), p.storeOptions(), use)
 	}
 	options := p.storeOptions()
 	options.Prefix = f.Prefix
@@ -33,6 +33,19 @@ func (f storageFlags) with(ctx context.Context, p *process, use func(*store.Stor
 	}
 	defer s.Close()
 	return use(s)
+}
+
+// dataAccess says what a command does with the data file. Even a repair only reads
+// it, as it holds nothing derived.
+func dataAccess(command string) embedded.Access {
+	switch command {
+	case "serve":
+		return embedded.Create
+	case "export", "backup", "verify":
+		return embedded.Read
+	default:
+		return embedded.Write
+	}
 }
 
 // describe names the storage for the banner.

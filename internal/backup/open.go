@@ -1,0 +1,124 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"daymark/internal/checkin"
+	"daymark/store"
+)
+
+// Backup is a backup or a data file that has been read to its end and found sound.
+type Backup struct {
+	Totals
+	programIDs []string
+	file       *os.File
+	temporary  bool
+}
+
+// Open checks the file at path.
+func Open(ctx context.Context, path string) (*Backup, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	var b *Backup
+	if info, statErr := file.Stat(); statErr == nil && info.Mode().IsRegular() {
+		b, err = check(ctx, &Backup{file: file}, file)
+	} else {
+		defer file.Close()
+		b, err = OpenStream(ctx, file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return b, nil
+}
+
+// OpenStream checks what can be read only once, and keeps it in a temporary file.
+func OpenStream(ctx context.Context, stream io.Reader) (*Backup, error) {
+	file, err := os.CreateTemp("", "daymark-restore-")
+	if err != nil {
+		return nil, err
+	}
+	return check(ctx, &Backup{file: file, temporary: true}, io.TeeReader(stream, file))
+}
+
+// Close releases the file.
+func (b *Backup) Close() error {
+	err := b.file.Close()
+	if b.temporary {
+		return errors.Join(err, os.Remove(b.file.Name()))
+	}
+	return err
+}
+
+func (b *Backup) reread(ctx context.Context, to store.Archive) error {
+	_, err := read(ctx, io.NewSectionReader(b.file, 0, math.MaxInt64), to)
+	return err
+}
+
+// check finds a repeated user in eight bytes of memory for each: it sorts their
+// hashes, and reads again only if two are equal.
+func check(ctx context.Context, b *Backup, content io.Reader) (_ *Backup, err error) {
+	seed := maphash.MakeSeed()
+	var hashes []uint64
+	first := &roll{visit: func(user member) error {
+		hashes = append(hashes, maphash.Comparable(seed, user))
+		return nil
+	}}
+	if b.Totals, err = read(ctx, content, first); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	b.programIDs = first.programIDs
+
+	slices.Sort(hashes)
+	repeated := map[uint64]bool{}
+	for i := 1; i < len(hashes); i++ {
+		if hashes[i] == hashes[i-1] {
+			repeated[hashes[i]] = true
+		}
+	}
+	if len(repeated) == 0 {
+		return b, nil
+	}
+	seen := map[member]bool{}
+	err = b.reread(ctx, &roll{visit: func(user member) error {
+		if seen[user] {
+			return fmt.Errorf("it is damaged: user %q comes twice in program %q", user.userID, user.programID)
+		}
+		if repeated[maphash.Comparable(seed, user)] {
+			seen[user] = true
+		}
+		return nil
+	}})
+	if err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
+}
+
+type member struct{ programID, userID string }
+
+// roll is a store.Archive that takes only names.
+type roll struct {
+	programIDs []string
+	visit      func(member) error
+}
+
+func (r *roll) Program(rules checkin.Program, _ string) error {
+	r.programIDs = append(r.programIDs, rules.ID)
+	return nil
+}
+
+func (r *roll) User(userID string, _ checkin.Record) error {
+	return r.visit(member{r.programIDs[len(r.programIDs)-1], userID})
+}
+
+func (*roll) ShortLived(store.ShortLived) error { return nil }

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"daymark/internal/backup"
+	"daymark/internal/checkin"
+	"daymark/internal/fault"
+	"daymark/store"
+)
+
+type restoreCommand struct {
+	File       string       `arg:"" help:"A backup or an embedded engine's data file, or - for standard input."`
+	Partitions *int         `placeholder:"N" help:"Give every program this many partitions, from 1 to 256, instead of those it had."`
+	Storage    storageFlags `embed:""`
+}
+
+func (c *restoreCommand) Run(ctx context.Context, p *process) error {
+	var partitions int
+	if c.Partitions != nil {
+		partitions = *c.Partitions
+		if err := fault.Between("--partitions", partitions, 1, checkin.MaxPartitions); err != nil {
+			return err
+		}
+	}
+	saved, err := c.open(ctx, p)
+	if err != nil {
+		return fmt.Errorf("nothing was restored: %w", err)
+	}
+	defer saved.Close()
+
+	var withoutShortLived []string
+	err = c.Storage.with(ctx, p, func(s *store.Store) (err error) {
+		withoutShortLived, err = saved.Restore(ctx, s, partitions)
+		if fault.CodeOf(err) == fault.BadUserInput {
+			return fmt.Errorf("nothing was restored: %w: delete it first, or restore under another --prefix or to another --data", err)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(p.stdout, "Restored %s\n", describeTotals(saved.Totals))
+	for _, id := range withoutShortLived {
+		fmt.Fprintf(p.stdout, "Program %q starts a new event feed: its events and idempotency keys were left behind\n", id)
+	}
+	return nil
+}
+
+func (c *restoreCommand) open(ctx context.Context, p *process) (*backup.Backup, error) {
+	if c.File != "-" {
+		return backup.Open(ctx, c.File)
+	}
+	saved, err := backup.OpenStream(ctx, p.stdin)
+	if err != nil {
+		return nil, fmt.Errorf("standard input: %w", err)
+	}
+	return saved, nil
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"daymark/store"
+)
+
+type verifyCommand struct {
+	Repair  bool         `help:"Rebuild what differs from the records. Servers can go on running."`
+	Storage storageFlags `embed:""`
+}
+
+func (c *verifyCommand) Run(ctx context.Context, p *process) error {
+	return c.Storage.with(ctx, p, func(s *store.Store) error {
+		programs, err := s.Programs(ctx)
+		if err != nil {
+			return err
+		}
+		var unmended, damaged int
+		for _, program := range programs {
+			report := &verifyReport{out: p.stdout, program: program.ID, counts: map[store.Subject]int{}}
+			users, err := program.Verify(ctx, c.Repair, report.add)
+			if errors.Is(err, store.ErrProgramGone) {
+				fmt.Fprintf(p.stdout, "Program %q: %v\n", program.ID, err)
+				continue
+			}
+			if err != nil {
+				return fmt.Errorf("program %q: %w", program.ID, err)
+			}
+			report.finish(users)
+			damaged += report.counts[store.InRecords]
+			unmended += report.total - report.mended - report.counts[store.InRecords]
+		}
+		return verifyFailure(unmended, damaged)
+	})
+}
+
+func verifyFailure(unmended, damaged int) error {
+	const records = "%s cannot be rebuilt: put back each from a backup, or delete its key and run verify --repair, which drops the user"
+	switch mismatches := counted(unmended, "mismatch", "mismatches"); {
+	case unmended > 0 && damaged > 0:
+		return fmt.Errorf("found %s, which verify --repair mends; "+records, mismatches, counted(damaged, "damaged record", "damaged records"))
+	case unmended > 0:
+		return fmt.Errorf("found %s, which verify --repair mends", mismatches)
+	case damaged > 0:
+		return fmt.Errorf(records, counted(damaged, "damaged record", "damaged records"))
+	default:
+		return nil
+	}
+}
+
+// One lost key is a mismatch for each of its users, so a few of a kind say enough.
+// A damaged record is different: someone has to see to each.
+const (
+	listedMismatches = 5
+	listedRecords    = 100
+)
+
+// verifyReport prints one program's mismatches as they are found, up to a limit.
+type verifyReport struct {
+	out           io.Writer
+	program       string
+	counts        map[store.Subject]int
+	total, mended int
+}
+
+func (r *verifyReport) add(m store.Mismatch) {
+	r.total++
+	if m.Mended {
+		r.mended++
+	}
+	if r.counts[m.Subject]++; r.counts[m.Subject] > listed(m.Subject) {
+		return
+	}
+	var user string
+	if m.UserID != "" {
+		user = fmt.Sprintf(", user %.256q", m.UserID)
+	}
+	fmt.Fprintf(r.out, "Program %q%s: %.400s (key %.400q)\n", r.program, user, m.Problem, m.Key)
+}
+
+func listed(subject store.Subject) int {
+	if subject == store.InRecords {
+		return listedRecords
+	}
+	return listedMismatches
+}
+
+func (r *verifyReport) finish(users int) {
+	verdict := "no mismatches"
+	if r.total > 0 {
+		verdict = counted(r.total, "mismatch", "mismatches")
+	}
+	if r.mended > 0 {
+		verdict += fmt.Sprintf(", %d mended", r.mended)
+	}
+	fmt.Fprintf(r.out, "Program %q: %s, %s\n", r.program, counted(users, "user", "users"), verdict)
+	for _, subject := range slices.Sorted(maps.Keys(r.counts)) {
+		var note string
+		if r.counts[subject] > listed(subject) {
+			note = fmt.Sprintf(" (the first %d are listed)", listed(subject))
+		}
+		fmt.Fprintf(r.out, "  %-14s%d%s\n", subject, r.counts[subject], note)
+	}
+}

@@ -1,0 +1,159 @@
+package embedded
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"daymark/internal/backup"
+	"daymark/store"
+)
+
+// Access is what a command does with a data file.
+type Access int
+
+const (
+	// Read needs the file, and takes no lock: a save replaces it whole.
+	Read Access = iota
+	// Write creates a missing file at the first change.
+	Write
+	// Create creates a missing file at once.
+	Create
+)
+
+// saveInterval leaves a save more than half a second to reach the disk.
+const saveInterval = 400 * time.Millisecond
+
+// file is a data file that follows an engine.
+type file struct {
+	path     string
+	engine   *Engine
+	store    *store.Store
+	log      *slog.Logger
+	snapshot store.Snapshot
+	// behind is set while the snapshot holds a change that the file does not.
+	behind bool
+}
+
+// With loads a data file into a new engine, and keeps it saved while use runs.
+func With(ctx context.Context, path string, access Access, options store.Options, use func(*store.Store) error) error {
+	if access != Read {
+		lock, err := lockFile(path)
+		if err != nil {
+			return err
+		}
+		defer lock.Close()
+	}
+	engine := New()
+	defer engine.Close()
+	s, err := store.New(engine.Client(), options)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if access != Read {
+		engine.watched = s.InSnapshot
+	}
+
+	missing, err := load(ctx, path, s)
+	switch {
+	case err != nil:
+		return err
+	case access == Read && missing:
+		return fmt.Errorf("there is no data file %s: name one with --data, or a Redis with --redis", path)
+	case access == Read:
+		return use(s)
+	}
+	f := &file{path, engine, s, cmp.Or(options.Log, slog.Default()), store.Snapshot{}, missing && access == Create}
+	engine.refresh(f.snapshot)
+	if err := f.save(); err != nil {
+		return err
+	}
+
+	done := make(chan struct{})
+	var saver sync.WaitGroup
+	saver.Go(func() { f.keepSaved(done) })
+	err = use(s)
+	close(done)
+	saver.Wait()
+	return errors.Join(err, f.save())
+}
+
+// lockFile takes a lock that ends with the process, however that ends.
+func lockFile(path string) (*flock.Flock, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() || path == "" {
+		return nil, fmt.Errorf("--data: %q is not a file", path)
+	}
+	lock := flock.New(backup.Resolve(path) + ".lock")
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("--data: %w", err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("%s is in use by another daymark, such as a running server: "+
+			"stop that one first, name another file with --data, or share a Redis with --redis", path)
+	}
+	return lock, nil
+}
+
+func load(ctx context.Context, path string, s *store.Store) (missing bool, err error) {
+	saved, err := backup.Open(ctx, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		// The default program is made on first sight, which must not pass for a change.
+		_, err := s.Programs(ctx)
+		return true, err
+	}
+	if err != nil {
+		return false, fmt.Errorf("the data file was not loaded, and is left as it is: %w", err)
+	}
+	defer saved.Close()
+	if _, err := saved.Restore(ctx, s, 0); err != nil {
+		return false, fmt.Errorf("loading %s: %w", path, err)
+	}
+	return false, nil
+}
+
+// keepSaved rests for at least as long as it works, so that a file far past the
+// engine's limit cannot take a whole core.
+func (f *file) keepSaved(done <-chan struct{}) {
+	for rest, failing := saveInterval, false; ; {
+		select {
+		case <-done:
+			return
+		case <-time.After(rest):
+		}
+		started := time.Now()
+		err := f.save()
+		if err != nil && !failing {
+			f.log.Error("writes are refused until the data file can be saved", "error", err)
+		} else if err == nil && failing {
+			f.log.Info("the data file is saved again")
+		}
+		rest, failing = max(saveInterval, time.Since(started)), err != nil
+	}
+}
+
+// save writes the file if it is behind.
+func (f *file) save() error {
+	if f.behind = f.engine.refresh(f.snapshot) || f.behind; !f.behind {
+		return nil
+	}
+	// The lock makes one name safe, and the next save takes over a crash's draft.
+	err := backup.ReplaceFile(f.path, ".tmp", func(to io.Writer) error { return backup.WriteSnapshot(f.store, f.snapshot, to) })
+	f.engine.gate.Lock()
+	f.engine.unsaved = err
+	f.engine.gate.Unlock()
+	if f.behind = err != nil; f.behind {
+		return fmt.Errorf("%s was not saved: %w", f.path, err)
+	}
+	return nil
+}

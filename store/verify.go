@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+)
+
+// Mismatch is one thing that Verify found wrong.
+type Mismatch struct {
+	Subject Subject
+	Key     string
+	// UserID is empty if it concerns no user.
+	UserID  string
+	Problem string
+	Mended  bool
+}
+
+// Subject is the kind of key that a Mismatch is in.
+type Subject string
+
+// The subjects.
+const (
+	InRecords Subject = "user records"
+	InKeys    Subject = "whole keys"
+	InNumbers Subject = "user numbers"
+	InBitmaps Subject = "bitmaps"
+	InCounts  Subject = "day counts"
+	InBoards  Subject = "leaderboards"
+)
+
+// ErrProgramGone ends a walk over a program that was deleted or replaced meanwhile.
+var ErrProgramGone = errors.New("it was deleted or replaced meanwhile")
+
+// repairPasses is ample. Damage can spread while a pass runs, as when a lost next
+// number gives out old ones, so the last pass has to find nothing to mend.
+const repairPasses = 6
+
+// Verify checks every derived key against the records while writes go on, and
+// returns how many users the id map led to. What it reads in bulk only raises
+// suspicions: report gets those that a script has confirmed, one at a time.
+func (p *Program) Verify(ctx context.Context, repair bool, report func(Mismatch)) (users int, err error) {
+	damaged := map[string]bool{}
+	for range repairPasses {
+		v := &verifier{store: p.store, repair: repair, report: report, damaged: damaged, unsound: map[string]bool{}}
+		v.program.Store(p)
+		if err := v.pass(ctx); err != nil || !v.mended {
+			return v.users, err
+		}
+	}
+	return 0, fmt.Errorf("mismatches still appear after %d repairs: something else writes to its keys", repairPasses)
+}
+
+// verifier is one pass over a program.
+type verifier struct {
+	store *Store
+	// program follows changes of the rules.
+	program atomic.Pointer[Program]
+	repair  bool
+	users   int
+
+	mu     sync.Mutex
+	report func(Mismatch)
+	mended bool
+	// damaged holds the keys of the records that cannot be read. What the index
+	// says of those users is left alone.
+	damaged map[string]bool
+	// unsound holds the keys that are known to be wrong and were not mended, and
+	// so cannot show that another key is. It is true for a wrong type.
+	unsound map[string]bool
+}
+
+// pass checks each kind of key before those that are judged by it.
+func (v *verifier) pass(ctx context.Context) error {
+	p := v.program.Load()
+	inventories, err := v.checkKeys(ctx)
+	if err != nil {
+		return err
+	}
+	for _, part := range p.partitions {
+		if !v.sound(part.fenceKey()) {
+			return nil // No script can run behind it.
+		}
+	}
+	if err := v.checkRecords(ctx, inventories); err != nil {
+		return err
+	}
+	for _, part := range p.partitions {
+		for _, check := range []func(context.Context, *inventory) error{v.checkTails, v.checkSpans, v.checkCounts, v.checkMembers} {
+			if err := check(ctx, inventories[part]); err != nil {
+				return err
+			}
+		}
+	}
+	_, err = p.current(ctx)
+	return err
+}
+
+func (v *verifier) found(m Mismatch, wrongType bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if m.Mended = v.repair; m.Mended {
+		v.mended = true
+	} else {
+		v.unsound[m.Key] = v.unsound[m.Key] || wrongType
+	}
+	v.report(m)
+}
+
+func (v *verifier) foundDamaged(key, userID, problem string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if !v.damaged[key] {
+		v.damaged[key] = true
+		v.report(Mismatch{Subject: InRecords, Key: key, UserID: userID, Problem: problem})
+	}
+}
+
+func (v *verifier) isDamaged(key string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.damaged[key]
+}
+
+func (v *verifier) sound(key string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	_, unsound := v.unsound[key]
+	return !unsound
+}
+
+// readable is false for a key of the wrong type, which is reported once and whole.
+func (v *verifier) readable(key string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return !v.unsound[key]
+}
