@@ -7,6 +7,9 @@ import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/hooks";
 import { App } from "./app/App";
 
+// A tab left open across an upgrade asks for files that the server no longer has.
+addEventListener("vite:preloadError", () => location.reload());
+
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

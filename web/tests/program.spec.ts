@@ -59,8 +59,10 @@ test("an edited program pays its new reward, and says why some settings are fixe
   await button(page, "Add a day").click();
   await field(page, "Points").fill("25");
   await field(page, "Freezes").fill("1");
+  await field(page, "Earliest").uncheck();
   await button(page, "Save changes").click();
   await expect(page.getByRole("alert")).toContainText("freezes cannot be paid while maxFreezes is 0");
+  await expect(field(page, "Earliest")).not.toBeChecked();
   await field(page, "Most freezes held").fill("3");
   await button(page, "Save changes").click();
   await expect(page.getByText("Saved", { exact: true })).toBeVisible();

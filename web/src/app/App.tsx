@@ -1,7 +1,7 @@
 import "./app.css";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { useTranslation } from "react-i18next";
-import { Link, Route, Switch } from "wouter";
+import { Link, Route, Switch, useLocation } from "wouter";
 import { Empty, Failure, Loading } from "@/components/states";
 import { Overview } from "@/overview/Overview";
 import { Header } from "./Header";
@@ -54,6 +54,11 @@ export function App() {
 
 /** embed.go lists the same paths. */
 function Pages() {
+  const [path] = useLocation();
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [path]);
+
   return (
     <Suspense fallback={<Loading />}>
       <Switch>

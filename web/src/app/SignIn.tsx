@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { queryClient } from "@/api/hooks";
 import { forgetKey, saveKey } from "@/api/key";
 import { request } from "@/api/request";
+import { Form } from "@/components/Form";
 import { Checkbox, TextField } from "@/components/fields";
 import { Failure } from "@/components/states";
 import { refusalIn, SessionQuery } from "./session";
@@ -32,7 +33,7 @@ export function SignIn() {
   }
 
   return (
-    <form className="card sign-in stack" action={() => signIn.mutate()}>
+    <Form className="card sign-in stack" onSubmit={() => signIn.mutate()}>
       <title>{`${t("signIn.title")} · Daymark`}</title>
       <h1>{t("signIn.title")}</h1>
       <p className="muted">{t("signIn.intro")}</p>
@@ -42,6 +43,6 @@ export function SignIn() {
       <button type="submit" className="primary" disabled={signIn.isPending}>
         {t("signIn.title")}
       </button>
-    </form>
+    </Form>
   );
 }

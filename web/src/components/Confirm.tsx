@@ -1,5 +1,6 @@
 import { useId, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { Form } from "./Form";
 import { TextField } from "./fields";
 import { Failure } from "./states";
 
@@ -25,7 +26,7 @@ export function Confirm({ action, warning, id, change, onConfirm }: Props) {
         {action}…
       </button>
       <dialog ref={dialog} className="card" aria-labelledby={titleId} onClose={() => setTyped("")}>
-        <form className="stack" action={onConfirm}>
+        <Form className="stack" onSubmit={onConfirm}>
           <h2 id={titleId}>{action}</h2>
           <p>{warning}</p>
           <TextField label={t("confirm.type", { id })} autoComplete="off" value={typed} onChange={setTyped} />
@@ -38,7 +39,7 @@ export function Confirm({ action, warning, id, change, onConfirm }: Props) {
               {action}
             </button>
           </div>
-        </form>
+        </Form>
       </dialog>
     </>
   );

@@ -4,6 +4,7 @@ import { firstDay, type Range } from "@/app/day";
 import { type Preset, presetNames } from "@/app/range";
 import { useProgram } from "@/app/session";
 import { useView } from "@/app/view";
+import { Form } from "./Form";
 import { SelectField, TextField } from "./fields";
 
 export function RangePicker({ range, preset }: { range: Range; preset?: Preset }) {
@@ -32,10 +33,10 @@ function CustomRange({ range, onApply }: { range: Range; onApply: (range: Range)
   const [to, setTo] = useState(range.to);
 
   return (
-    <form className="row" action={() => onApply({ from, to })}>
+    <Form className="row" onSubmit={() => onApply({ from, to })}>
       <TextField label={t("range.from")} type="date" required min={firstDay} max={to} value={from} onChange={setFrom} />
       <TextField label={t("range.to")} type="date" required max={today} value={to} onChange={setTo} />
       <button type="submit">{t("range.apply")}</button>
-    </form>
+    </Form>
   );
 }

@@ -2,12 +2,12 @@ import type { ReactElement, ReactNode } from "react";
 import { ResponsiveContainer, Tooltip } from "recharts";
 
 /** Props that give every chart the same look. */
-export const plot = { margin: { top: 8, right: 12, bottom: 0, left: 0 } };
+export const plot = { margin: { top: 8, right: 24, bottom: 0, left: 0 } };
 export const grid = { vertical: false, stroke: "var(--line)" };
 export const mark = { isAnimationActive: false };
 const axis = { axisLine: false, tickLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
-export const xAxis = { ...axis, minTickGap: 28, tickMargin: 8 };
-export const yAxis = { ...axis, width: 46 };
+export const xAxis = { ...axis, interval: "equidistantPreserveStart", minTickGap: 28, tickMargin: 8 } as const;
+export const yAxis = { ...axis, width: 46, niceTicks: "snap125" } as const;
 
 export function Chart({ children }: { children: ReactElement }) {
   return (

@@ -348,7 +348,7 @@ export const en = {
     name: "Name",
     id: "Id",
     idHint: "Up to 40 of a–z, 0–9, - and _.",
-    idFixed: "Fixed: your app names the program by it.",
+    idFixed: "Fixed: your app refers to it.",
     idTaken: "Another program has this id.",
     timeZone: "Time zone",
     timeZoneHint: "Such as Asia/Shanghai. Fixed once there are users.",

@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { graphql } from "@/api/graphql";
 import { useChange } from "@/api/hooks";
 import { useSession } from "@/app/session";
+import { Form } from "@/components/Form";
 import { Failure } from "@/components/states";
 import { Basics, Boards } from "./basics";
 import { Preview } from "./Preview";
@@ -34,7 +35,7 @@ export function ProgramForm({ saved, hasUsers = false, onSaved }: Props) {
 
   return (
     <div className="columns with-aside">
-      <form className="stack" action={() => save.mutate({ input: { id: settings.id, ...edits } })}>
+      <Form className="stack" onSubmit={() => save.mutate({ input: { id: settings.id, ...edits } })}>
         <Basics {...section} isNew={!saved} taken={taken} hasUsers={hasUsers} />
         <Cycle {...section} />
         <Milestones {...section} />
@@ -53,7 +54,7 @@ export function ProgramForm({ saved, hasUsers = false, onSaved }: Props) {
             {t(saved ? "program.save" : "program.create")}
           </button>
         </div>
-      </form>
+      </Form>
       <Preview settings={settings} />
     </div>
   );

@@ -25,7 +25,7 @@ export function AverageCurve({ query, unit }: CohortsProps) {
           <AreaChart {...plot} data={points} aria-label={t("retention.curve")}>
             <CartesianGrid {...grid} />
             <XAxis {...xAxis} dataKey="offset" tickFormatter={period} />
-            <YAxis {...yAxis} domain={[0, 1]} tickFormatter={format.wholePercent} />
+            <YAxis {...yAxis} domain={[0, 1]} ticks={[0, 0.25, 0.5, 0.75, 1]} tickFormatter={format.wholePercent} />
             <Readout
               rows={points}
               read={({ offset, retained }) => ({

@@ -34,7 +34,7 @@ export function Stickiness({ range }: { range: Range }) {
         <Chart>
           <BarChart {...plot} data={buckets} barCategoryGap="12%" aria-label={t("stickiness.title")}>
             <CartesianGrid {...grid} />
-            <XAxis {...xAxis} dataKey="days" interval="preserveStart" tickFormatter={days} />
+            <XAxis {...xAxis} dataKey="days" tickFormatter={days} />
             <YAxis {...yAxis} allowDecimals={false} tickFormatter={format.compact} />
             <Readout
               rows={buckets}

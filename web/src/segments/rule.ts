@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Schema } from "@/api/graphql";
-import { type Day, lastDays, plusDays, type Range, weekStart } from "@/app/day";
+import { type Day, isDay, lastDays, plusDays, type Range, weekStart } from "@/app/day";
 
 export const conditionKinds = ["anyDay", "everyDay", "firstCheckIn"] as const;
 export const groupKinds = ["and", "or", "xor"] as const;
@@ -37,7 +37,7 @@ export function parseGroup(json: string) {
 
 /** Whether every date is filled in, and in order. */
 export function isComplete(rule: Rule): boolean {
-  return "rules" in rule ? rule.rules.every(isComplete) : rule.from !== "" && rule.from <= rule.to;
+  return "rules" in rule ? rule.rules.every(isComplete) : isDay(rule.from) && rule.from <= rule.to;
 }
 
 export function segmentInput(rule: Rule): Schema<"SegmentInput"> {

@@ -5,6 +5,7 @@ import { useChange } from "@/api/hooks";
 import type { Day } from "@/app/day";
 import { useProgram } from "@/app/session";
 import { Confirm } from "@/components/Confirm";
+import { Form } from "@/components/Form";
 import { NumberField, SelectField } from "@/components/fields";
 import { Panel } from "@/components/Panel";
 import { Failure } from "@/components/states";
@@ -107,7 +108,7 @@ function Adjust({ target }: { target: Target }) {
   const adjust = useChange(AdjustMutation, () => set({ points: 0, freezes: 0 }));
 
   return (
-    <form className="row" action={() => adjust.mutate({ input: { ...target, ...input } })}>
+    <Form className="row" onSubmit={() => adjust.mutate({ input: { ...target, ...input } })}>
       <NumberField label={t("support.points")} min={-1e9} value={input.points} onChange={(points) => set({ points })} />
       <NumberField
         label={t("support.freezes")}
@@ -120,7 +121,7 @@ function Adjust({ target }: { target: Target }) {
         {t("support.adjust")}
       </button>
       <Outcome status={adjust.data?.adjustBalance.status} error={adjust.error} />
-    </form>
+    </Form>
   );
 }
 
