@@ -29,7 +29,12 @@ func Handler() http.Handler {
 	}
 	mux.Handle("GET /playground", page("dist/playground.html", playgroundPolicy))
 	mux.HandleFunc("GET /assets/{name}", asset)
-	return gzhttp.GzipHandler(mux)
+	// With the library's defaults the first page's scripts are a tenth larger, and past their budget.
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(8), gzhttp.EnableZstd(false))
+	if err != nil {
+		panic(err)
+	}
+	return compress(mux)
 }
 
 func page(file, policy string) http.HandlerFunc {

@@ -12,6 +12,7 @@ export default defineConfig({
   reporter: "list",
   use: {
     locale: "en-US",
+    contextOptions: { reducedMotion: "reduce" },
     launchOptions: { executablePath: which.sync("chromium") },
   },
 });

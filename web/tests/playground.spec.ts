@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { examples } from "../src/playground/examples";
-import { expect, expectAccessible, field, test } from "./dashboard";
+import { expect, expectAccessible, field, panel, test } from "./dashboard";
 
 async function run(page: Page) {
   const [response] = await Promise.all([
@@ -18,15 +18,15 @@ test("every example runs on a new server", async ({ page, daymark }) => {
 
   for (const [index, example] of examples.entries()) {
     await tabs.nth(index).click();
-    await expect(field(page, "Query Editor")).toContainText(example.match(/^(query|mutation) \w+/m)?.[0] as string);
+    await expect(panel(page, "Query Editor")).toContainText(example.match(/^(query|mutation) \w+/m)?.[0] as string);
     // GraphiQL learns the name of a tab's operation a moment after it shows the tab.
     await expect.poll(() => run(page)).toEqual({ data: expect.any(Object) });
   }
-  await expect(field(page, "Result Window")).toContainText('"totalUsers": 1');
+  await expect(panel(page, "Result Window")).toContainText('"totalUsers": 1');
   await expectAccessible(page);
   await page.emulateMedia({ colorScheme: "dark" });
   await page.reload();
-  await expect(field(page, "Query Editor")).toContainText("query");
+  await expect(panel(page, "Query Editor")).toContainText("query");
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Show Documentation Explorer" }).click();
@@ -40,7 +40,7 @@ test.describe("on a server with keys", () => {
     const key = "analyst-key-for-tests";
     const server = await daymark("serve", "--analyst-keys", key);
     await page.goto(`${server.url}/playground`);
-    await expect(field(page, "Query Editor")).toContainText("query Today");
+    await expect(panel(page, "Query Editor")).toContainText("query Today");
     expect((await run(page)).errors[0].extensions.code).toBe("UNAUTHENTICATED");
 
     await field(page, "Token").fill(key);

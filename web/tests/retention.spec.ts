@@ -15,10 +15,11 @@ for (const [name, unit, periods] of [
       retention(${range}, unit: ${unit}, periods: ${periods}) { average cohorts { size cells { users complete } } }
       lifecycle(${range}, unit: ${unit}) { from to complete active new returning resurrected dormant }
     } }`);
-    const { cohorts, average } = analytics.retention;
+    const { average } = analytics.retention;
+    const cohorts = analytics.retention.cohorts.filter(({ size }) => size > 0);
     const shares = (finished: boolean) =>
       cohorts.flatMap(({ size, cells }) =>
-        cells.filter(({ complete }) => size > 0 && complete === finished).map(({ users }) => percent(users / size, 0)),
+        cells.filter(({ complete }) => complete === finished).map(({ users }) => percent(users / size, 0)),
       );
     await page.goto(`${demo.url}/retention`);
     await button(page, name).click();

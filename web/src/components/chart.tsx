@@ -7,7 +7,7 @@ export const grid = { vertical: false, stroke: "var(--line)" };
 export const mark = { isAnimationActive: false };
 const axis = { axisLine: false, tickLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
 export const xAxis = { ...axis, interval: "equidistantPreserveStart", minTickGap: 28, tickMargin: 8 } as const;
-export const yAxis = { ...axis, width: 46, niceTicks: "snap125" } as const;
+export const yAxis = { ...axis, width: 46, tickCount: 6, niceTicks: "snap125" } as const;
 
 export function Chart({ children }: { children: ReactElement }) {
   return (

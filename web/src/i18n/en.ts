@@ -130,6 +130,7 @@ export const en = {
     average: "Average",
     retained: "Retained",
     unfinished: "Still in progress, and left out of the average",
+    emptyCohorts: "Periods without new users are not listed.",
     noCohorts: "Nobody checked in for the first time during this range.",
     curve: "Average retention",
     curveDefinition: "Users retained over cohort sizes, in finished periods only.",

@@ -133,6 +133,7 @@ export const zh: Translation<typeof en> = {
     average: "平均",
     retained: "留存率",
     unfinished: "尚未结束，不计入平均值",
+    emptyCohorts: "没有新用户的周期未列出。",
     noCohorts: "此范围内没有首次签到的用户。",
     curve: "平均留存曲线",
     curveDefinition: "留存人数除以同期群人数，只统计已结束的周期。",

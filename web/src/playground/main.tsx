@@ -2,9 +2,9 @@ import "@fontsource-variable/inter/wght.css";
 import "graphiql/style.css";
 import "./playground.css";
 import { createRoot } from "react-dom/client";
+import { keepAccessible } from "./accessibility";
 import { Playground } from "./Playground";
-import { mendTabRoles } from "./tabs";
 
 const root = document.getElementById("root") as HTMLElement;
-mendTabRoles(root);
+keepAccessible(root);
 createRoot(root).render(<Playground />);

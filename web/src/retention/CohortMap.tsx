@@ -9,20 +9,20 @@ import type { CohortsProps } from "./cohorts";
 export function CohortMap({ query, unit }: CohortsProps) {
   const { t } = useTranslation();
   const format = useFormat();
-  const { cohorts = [], average = [] } = query.data?.analytics.retention ?? {};
-  const columns = Math.max(0, ...cohorts.map(({ size, cells }) => size && cells.length));
-  const offsets = [...Array(columns).keys()];
-  const newUsers = cohorts.reduce((sum, { size }) => sum + size, 0);
+  const { cohorts: all = [], average = [] } = query.data?.analytics.retention ?? {};
+  const cohorts = all.filter(({ size }) => size > 0);
+  const offsets = cohorts[0]?.cells.map(({ offset }) => offset) ?? [];
+  const start = unit === "MONTH" ? format.month : format.day;
 
   return (
     <DataPanel
       title={t("retention.cohorts")}
       definition={t(`unit.${unit}.cohorts`)}
       query={query}
-      empty={() => newUsers === 0 && t("retention.noCohorts")}
+      empty={() => cohorts.length === 0 && t("retention.noCohorts")}
       csv={() => ({
         name: "cohorts",
-        rows: cohorts.flatMap(({ from, size, cells }) => cells.map((cell) => ({ cohort: from, size, ...cell }))),
+        rows: all.flatMap(({ from, size, cells }) => cells.map((cell) => ({ cohort: from, size, ...cell }))),
       })}
     >
       {() => (
@@ -48,23 +48,21 @@ export function CohortMap({ query, unit }: CohortsProps) {
                 </tr>
                 {cohorts.map(({ from, size, cells }) => (
                   <tr key={from}>
-                    <th scope="row">{unit === "MONTH" ? format.month(from) : format.shortDay(from)}</th>
+                    <th scope="row">{start(from)}</th>
                     <td className="number">{format.number(size)}</td>
-                    {cells.slice(0, columns).map(({ offset, users, complete }) => (
-                      <Cell key={offset} share={size ? users / size : null} users={users} unfinished={!complete} />
+                    {cells.map(({ offset, users, complete }) => (
+                      <Cell key={offset} share={users / size} users={users} unfinished={!complete} />
                     ))}
                   </tr>
                 ))}
               </tbody>
             </table>
           </Scroller>
-          {cohorts.some(({ size, cells }) => size > 0 && cells.some(({ complete }) => !complete)) && (
-            <Legend>
-              <li>
-                <span className="swatch unfinished" /> {t("retention.unfinished")}
-              </li>
-            </Legend>
-          )}
+          <Legend>
+{cohorts.some(({ cells }) => cells.some(({ complete }) => !complete)) && (
+<li><span className="swatch unfinished" /> {t("retention.unfinished")}</li>)}
+{cohorts.length < all.length && <li>{t("retention.emptyCohorts")}</li>}
+</Legend>
         </>
       )}
     </DataPanel>
