@@ -1,0 +1,48 @@
+package cli_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"daymark/internal/apitest"
+)
+
+func TestEraseExportAndImportAgree(t *testing.T) {
+	apitest.Each(t, func(t *testing.T, site apitest.Site) {
+		mustImport(t, site, "user_id,last_checkin_time,checkin_count\nveteran,2026-05-20,1\ngone,2026-05-27,150\n", "import-streaks", "-")
+		server := site.ServeAt(t, "2026-05-28T12:00:00Z")
+		server.Do(t, `mutation { saveProgram(input: {id: "default", maxFreezes: 1}) { program { id } } }`, nil)
+		server.Do(t, `mutation($id: ID!) {
+			checkIn(input: {userId: $id}) { status }
+			adjustBalance(input: {userId: $id, freezes: 1, idempotencyKey: "gift"}) { status }
+			makeUp(input: {userId: "veteran", date: "2026-05-21", free: true}) { status }
+			eraseUser(input: {userId: "gone"}) { erased }
+		}`, apitest.Vars{"id": `=SUM(1,"2") `})
+		server.Stop()
+
+		rows := []string{
+			`"'=SUM(1,""2"") '",2026-05-28,CHECKED_IN,false`,
+			`"'=SUM(1,""2"") '",2026-05-29,FROZEN,false`,
+			"veteran,2026-05-20,CHECKED_IN,true",
+			"veteran,2026-05-21,MADE_UP,true",
+		}
+		assert.Equal(t, rows, exportedRows(t, site))
+
+		mustImport(t, site, site.Run(t, "export", "--test-clock", movingDay).Stdout, "import", "-", "--program", "copy")
+		assert.Equal(t, rows, exportedRows(t, site, "--program", "copy"))
+
+		server = site.ServeAt(t, movingDay)
+		for _, program := range []string{"default", "copy"} {
+			assert.JSONEq(t, `{"dailyCount": 1, "analytics": {"totalUsers": 2, "lifecycle": [{"active": 2, "new": 1}]}}`, server.Do(t, `query($program: ID!) {
+				dailyCount(date: "2026-05-20", program: $program)
+				analytics(program: $program) { totalUsers lifecycle(from: "2026-05-01", to: "2026-05-31", unit: MONTH) { active new } }
+			}`, apitest.Vars{"program": program}), program)
+		}
+	})
+}
+
+func TestAnEmptyExportImports(t *testing.T) {
+	site := apitest.Redis(t)
+	assert.Contains(t, mustImport(t, site, site.Run(t, "export").Stdout, "import", "-").Stdout, "Users       0\n")
+}
