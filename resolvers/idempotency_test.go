@@ -1,6 +1,10 @@
 package resolvers_test
 
-import "testing"
+import (
+	"testing"
+
+	"daymark/internal/apitest"
+)
 
 const shopRules = `cycle: [{points: 10}] maxFreezes: 3 freezePrice: 4 makeUp: {windowDays: 30, perMonth: 30, price: 4}
 	milestones: [{days: 1, reward: {items: [{name: "coupon"}]}}]
@@ -59,5 +63,22 @@ func TestIdempotencyKeys(t *testing.T) {
 			{"", mutate("saveProgram", `id: "gym"`, "program { id }"), "gym"},
 			{"", annGets("k", `program: "gym" points: 3`), "ADJUSTED 3 0"},
 		}},
+	})
+}
+
+func TestIdempotencyKeysOutliveARestart(t *testing.T) {
+	apitest.Each(t, func(t *testing.T, site apitest.Site) {
+		server := site.ServeAt(t, utc("05-01 23:59"))
+		saveRules(t, server.Client, shopRules)
+		follow(t, server.Client,
+			step{"", annChecksInWithAKey, "CHECKED_IN 2026-05-01 10 coupon 1 true 10"},
+			step{"", annBuys("k"), "ADJUSTED 6 1"},
+		)
+		server.Stop()
+
+		follow(t, site.ServeAt(t, utc("05-02 00:01")).Client,
+			step{"", annBuys("k"), "ADJUSTED 6 1"},
+			step{"", annChecksInWithAKey, "CHECKED_IN 2026-05-01 10 coupon 1 false 6"},
+		)
 	})
 }

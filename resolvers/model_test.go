@@ -23,7 +23,14 @@ func TestTheAPIAgreesWithTheNaiveModel(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			apitest.Each(t, func(t *testing.T, site apitest.Site) {
 				api := &modelledAPI{t: t, servers: startFleet(t, site, utc("01-01"))}
-				naive.Play(t, seed, api, userIDs, 400, api.compareBoardsAndCounts)
+				world := naive.Play(t, seed, api, userIDs, 400, api.compareBoardsAndCounts)
+				api.compareEvents(world)
+
+				for _, server := range api.servers {
+					server.Stop()
+				}
+				verify := site.Run(t, "verify", "--test-clock", world.Now.Format(time.RFC3339Nano))
+				require.Zero(t, verify.Code, verify.Stdout+verify.Stderr)
 			})
 		})
 	}
@@ -153,4 +160,43 @@ func (a *modelledAPI) compareBoard(world *naive.World, board checkin.Board) {
 	}
 	fragment entry on LeaderboardEntry { rank score userId }`, vars)
 	require.Equal(a.t, want, data.Leaderboard, "%v", board)
+}
+
+func (a *modelledAPI) compareEvents(world *naive.World) {
+	var want int
+	for _, user := range world.Users {
+		want += len(user.Events)
+	}
+	var feed []checkin.Event
+	vars := apitest.Vars{"program": a.program}
+	// The last losses come from the sweeper, a moment after the clock has moved.
+	deadline := time.Now().Add(time.Minute)
+	for more := true; (more || len(feed) < want) && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		var data struct {
+			Events struct {
+				Events  []checkin.Event
+				Cursor  string
+				HasMore bool
+			}
+		}
+		a.client().Into(a.t, &data, `query($program: ID!, $after: String) { events(program: $program, after: $after, first: 25) {
+			events { id userId type at date streak gift `+rewardFields+` } cursor hasMore
+		} }`, vars)
+		feed, vars["after"], more = append(feed, data.Events.Events...), data.Events.Cursor, data.Events.HasMore
+	}
+
+	ids, events, points := map[string]bool{}, map[string][]checkin.Event{}, map[string]int{}
+	for _, event := range feed {
+		require.False(a.t, ids[event.ID], "%+v has the id of an earlier event", event)
+		userID := event.UserID
+		ids[event.ID], event.ID, event.UserID = true, "", ""
+		events[userID] = append(events[userID], event)
+		if event.Reward != nil {
+			points[userID] += event.Reward.Points
+		}
+	}
+	for _, user := range world.Users {
+		require.Equal(a.t, user.Events, events[user.ID], user.ID)
+		require.Equal(a.t, a.Read(user.ID, checkin.Range{}).Points, points[user.ID], "the events of %s must add up", user.ID)
+	}
 }
