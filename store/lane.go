@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/semaphore"
 )
 
 // lane lets one turn of heavy work at a time go to a node, from all of this
@@ -11,7 +12,7 @@ import (
 // another client, so this is what keeps check-ins quick meanwhile.
 type lane struct {
 	store *Store
-	busy  chan struct{}
+	turn  *semaphore.Weighted
 }
 
 // laneTo returns the lane to the node that holds a partition.
@@ -26,20 +27,18 @@ func (s *Store) laneTo(ctx context.Context, part partition) (*lane, error) {
 	}
 	l, ok := s.lanes.Load(address)
 	if !ok {
-		l, _ = s.lanes.LoadOrStore(address, &lane{s, make(chan struct{}, 1)})
+		l, _ = s.lanes.LoadOrStore(address, &lane{s, semaphore.NewWeighted(1)})
 	}
 	return l.(*lane), nil
 }
 
 // pipeline waits for its turn, and is then Store.pipeline.
 func (l *lane) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error {
-	select {
-	case l.busy <- struct{}{}:
-		defer func() { <-l.busy }()
-		return l.store.pipeline(ctx, queue)
-	case <-ctx.Done():
-		return failure(ctx.Err())
+	if err := l.turn.Acquire(ctx, 1); err != nil {
+		return failure(err)
 	}
+	defer l.turn.Release(1)
+	return l.store.pipeline(ctx, queue)
 }
 
 // eval runs calls of one script in one turn. They must be safe to run twice.

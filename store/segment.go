@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxSegmentDepth = 24
+	maxSegmentDepth = 32
 	maxSegmentTerms = 500
 )
 
