@@ -4,23 +4,15 @@ import "daymark/internal/checkin"
 
 // bitmapID names one of a partition's bitmaps, in whichever chunk.
 type bitmapID struct {
-	kind bitmapKind
-	day  checkin.Day
+	family family
+	day    checkin.Day
 }
 
-type bitmapKind int32
-
-const (
-	ofDay bitmapKind = iota
-	ofFirstDay
-	ofEveryone
-)
-
 func (b bitmapID) key(part partition, chunk int) string {
-	switch b.kind {
-	case ofDay:
+	switch b.family {
+	case dayBitmaps:
 		return part.dayKey(b.day, chunk)
-	case ofFirstDay:
+	case firstBitmaps:
 		return part.firstKey(b.day, chunk)
 	default:
 		return part.everyoneKey(chunk)
@@ -40,13 +32,13 @@ func bitsOf(records []checkin.Record) map[bitmapID][]byte {
 	}
 	for i := range records {
 		for day := range records[i].CheckedIn.All() {
-			set(bitmapID{ofDay, day}, i)
+			set(bitmapID{dayBitmaps, day}, i)
 		}
 		if day, known := firstDay(&records[i]); known {
-			set(bitmapID{ofFirstDay, day}, i)
+			set(bitmapID{firstBitmaps, day}, i)
 		}
 		if !records[i].CheckedIn.Empty() {
-			set(bitmapID{kind: ofEveryone}, i)
+			set(bitmapID{family: everyoneBitmap}, i)
 		}
 	}
 	return bitmaps
@@ -54,10 +46,10 @@ func bitsOf(records []checkin.Record) map[bitmapID][]byte {
 
 // holds reports whether the record sets its bit in the bitmap.
 func (b bitmapID) holds(r *checkin.Record) bool {
-	switch b.kind {
-	case ofDay:
+	switch b.family {
+	case dayBitmaps:
 		return r.CheckedIn.Has(b.day)
-	case ofFirstDay:
+	case firstBitmaps:
 		day, known := firstDay(r)
 		return known && day == b.day
 	default:
@@ -66,10 +58,10 @@ func (b bitmapID) holds(r *checkin.Record) bool {
 }
 
 func (b bitmapID) String() string {
-	switch b.kind {
-	case ofDay:
+	switch b.family {
+	case dayBitmaps:
 		return "the bitmap of " + b.day.String()
-	case ofFirstDay:
+	case firstBitmaps:
 		return "the bitmap of first check-ins on " + b.day.String()
 	default:
 		return "the bitmap of everyone"

@@ -131,7 +131,7 @@ func (l *Loader) flush(ctx context.Context, i int) error {
 	})
 }
 
-// AddShortLived takes a key that has passed its Check, for a loader from Reload.
+// AddShortLived takes a key that has passed a ShortLivedChecker, for a loader from Reload.
 func (l *Loader) AddShortLived(ctx context.Context, key ShortLived) error {
 	if l.shortLived = append(l.shortLived, key); len(l.shortLived) < loadBatchSize {
 		return nil

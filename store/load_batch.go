@@ -43,7 +43,7 @@ func (b loadBatch) writeBitmaps(ctx context.Context, pipe redis.Pipeliner, part 
 			pipe.SetBit(ctx, bitmap.key(part, chunk), int64(chunkBits-1), 0)
 		}
 		pipe.SetRange(ctx, bitmap.key(part, chunk), int64(b.first%chunkBits/8), string(bits))
-		if bitmap.kind == ofDay {
+		if bitmap.family == dayBitmaps {
 			counts = append(counts, dayField(bitmap.day), b.counts[bitmap.day])
 		}
 	}

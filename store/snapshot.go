@@ -49,9 +49,9 @@ func shortLivedType(name string) string {
 	switch name {
 	case bare.eventsKey():
 		return "stream"
-	case "webhook":
+	case bare.webhookKey():
 		return "hash"
-	case "trimmed":
+	case bare.trimmedKey():
 		return "string"
 	}
 	// Only an idempotency key's receipt is named by a digest. The rest guard
@@ -64,22 +64,29 @@ func shortLivedType(name string) string {
 
 var digestLength = len(digest())
 
-// Check refuses what no program with that many partitions can have held.
-func (k *ShortLived) Check(partitions int) error {
-	shape := "string"
-	if k.EntryID != "" {
-		shape = "stream"
-	} else if len(k.Fields) > 0 {
-		shape = "hash"
-	}
-	switch {
-	case k.Partition < 0 || k.Partition >= partitions:
-		return fmt.Errorf("the program has no partition %d", k.Partition)
-	case shortLivedType(k.Name) != shape:
-		return fmt.Errorf("no short-lived %s is named %.64q", shape, k.Name)
-	case shape != "string" && (len(k.Fields) == 0 || len(k.Fields)%2 != 0):
-		return errors.New("a field or its value is missing")
-	default:
+// ShortLivedChecker returns a check for a program's short-lived keys, in their
+// order. It refuses what no program with that many partitions can have held.
+func ShortLivedChecker(partitions int) func(ShortLived) error {
+	newest := make([]streamID, partitions)
+	return func(k ShortLived) error {
+		shape := "string"
+		if k.EntryID != "" {
+			shape = "stream"
+		} else if len(k.Fields) > 0 {
+			shape = "hash"
+		}
+		switch id := parseStreamID(k.EntryID); {
+		case k.Partition < 0 || k.Partition >= partitions:
+			return fmt.Errorf("the program has no partition %d", k.Partition)
+		case shortLivedType(k.Name) != shape:
+			return fmt.Errorf("no short-lived %s is named %.64q", shape, k.Name)
+		case shape != "string" && (len(k.Fields) == 0 || len(k.Fields)%2 != 0):
+			return errors.New("a field or its value is missing")
+		case shape == "stream" && (id.String() != k.EntryID || !newest[k.Partition].before(id)):
+			return fmt.Errorf("%.64q cannot be the stream's next id", k.EntryID)
+		case shape == "stream":
+			newest[k.Partition] = id
+		}
 		return nil
 	}
 }

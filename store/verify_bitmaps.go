@@ -101,9 +101,9 @@ func (v *verifier) countBits(ctx context.Context, s *inventory) (counted map[che
 			counts := map[checkin.Day]*redis.IntCmd{}
 			err := v.store.pipeline(ctx, func(pipe redis.Pipeliner) {
 				for _, bitmap := range some {
-					if key := bitmap.key(s.part, chunk); bitmap.kind == ofDay && v.sound(key) {
+					if key := bitmap.key(s.part, chunk); bitmap.family == dayBitmaps && v.sound(key) {
 						counts[bitmap.day] = pipe.BitCount(ctx, key, nil)
-					} else if bitmap.kind == ofDay {
+					} else if bitmap.family == dayBitmaps {
 						unsound[bitmap.day] = true
 					}
 				}

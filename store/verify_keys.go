@@ -71,7 +71,7 @@ func (v *verifier) checkKeys(ctx context.Context) (map[partition]*inventory, err
 // stray, and "" for one that is not the index's. s is nil outside the partitions.
 func (v *verifier) noteKey(s *inventory, name string) string {
 	const bare partition = ""
-	family, rest, _ := strings.Cut(name, ":")
+	start, rest, _ := strings.Cut(name, ":")
 	first, second, _ := strings.Cut(rest, ":")
 	// A name is read loosely, and must then be the one that its parts would give.
 	a, _ := strconv.ParseInt(first, 10, 32)
@@ -83,13 +83,13 @@ func (v *verifier) noteKey(s *inventory, name string) string {
 		s.addBitmap(chunk, id)
 		return "string"
 	}
-	switch family {
+	switch start {
 	case "day":
-		return bitmap(bitmapID{ofDay, checkin.Day(a)}, int(b))
+		return bitmap(bitmapID{dayBitmaps, checkin.Day(a)}, int(b))
 	case "first":
-		return bitmap(bitmapID{ofFirstDay, checkin.Day(a)}, int(b))
+		return bitmap(bitmapID{firstBitmaps, checkin.Day(a)}, int(b))
 	case "everyone":
-		return bitmap(bitmapID{kind: ofEveryone}, int(a))
+		return bitmap(bitmapID{family: everyoneBitmap}, int(a))
 	case "ids":
 		if s == nil || a < 0 || name != bare.idsKey(int(a)) {
 			return "none"

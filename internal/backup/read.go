@@ -69,8 +69,8 @@ type reader struct {
 	number int
 	totals Totals
 	ended  bool
-	// program is the last line that held one.
-	program               line
+	// checkKey is the last program's, and nil before the first.
+	checkKey              func(store.ShortLived) error
 	programs, generations map[string]bool
 }
 
@@ -93,10 +93,10 @@ func (r *reader) take(text []byte) error {
 		return r.takeEnd(text)
 	case l.Program != nil:
 		return r.takeProgram(l)
-	case r.program.Program == nil:
+	case r.checkKey == nil:
 		return r.damaged(errors.New("no program comes before it"))
 	case l.Key != nil:
-		if err := l.Key.Check(r.program.Program.Partitions); err != nil {
+		if err := r.checkKey(*l.Key); err != nil {
 			return r.damaged(err)
 		}
 		return r.to.ShortLived(*l.Key)
@@ -142,7 +142,8 @@ func (r *reader) takeProgram(l line) error {
 	if !generationForm.MatchString(l.Generation) || r.generations[l.Generation] {
 		return r.damaged(fmt.Errorf("%.64q cannot be the program's generation", l.Generation))
 	}
-	r.program, r.programs[l.Program.ID], r.generations[l.Generation] = l, true, l.Generation != ""
+	r.programs[l.Program.ID], r.generations[l.Generation] = true, l.Generation != ""
+	r.checkKey = store.ShortLivedChecker(l.Program.Partitions)
 	r.totals.Programs++
 	return r.to.Program(*l.Program, l.Generation)
 }

@@ -55,13 +55,13 @@ func (e *Engine) Client() *redis.Client {
 }
 
 // run notes which keys a command may change: a script is given all of its keys,
-// and the store uses no MULTI. While saves fail it refuses such a command, and
-// PING, as Redis does.
+// and the store uses no MULTI. While saves fail it refuses one that would change
+// the file, as Redis does, and the EXISTS by which the store asks if it is ready.
 func (e *Engine) run(peer *server.Peer, command string, args ...string) (done bool) {
-	if command == "PING" || !e.behind.IsReadOnlyCommand(command) {
+	if command == "EXISTS" || !e.behind.IsReadOnlyCommand(command) {
 		e.gate.Lock()
 		defer e.gate.Unlock()
-		needsDisk := command == "PING"
+		needsDisk := false
 		for _, arg := range args {
 			if e.watched != nil && e.watched(arg) {
 				e.touched[arg], needsDisk = true, true

@@ -1,0 +1,124 @@
+package backup_test
+
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/backup"
+	"daymark/internal/clock"
+	"daymark/internal/embedded"
+	"daymark/internal/storetest"
+	"daymark/store"
+)
+
+func refusal(t *testing.T, text string) error {
+	b, err := backup.OpenStream(t.Context(), strings.NewReader(text))
+	if err == nil {
+		require.NoError(t, b.Close())
+	}
+	return err
+}
+
+func TestEveryCutAndEveryAlteredByteIsRefused(t *testing.T) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	text := golden(t, "v1.backup")
+	require.NoError(t, refusal(t, text))
+	for i := range len(text) {
+		require.Error(t, refusal(t, text[:i]), "cut at %d", i)
+		require.Error(t, refusal(t, text[:i]+string(text[i]^0x20)+text[i+1:]), "altered at %d", i)
+	}
+	left, err := os.ReadDir(temporary)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func TestARefusalNamesItsCause(t *testing.T) {
+	text := golden(t, "v1.data")
+	body := unsealed(text)
+	first := func(pattern string) string { return regexp.MustCompile(pattern).FindString(body) }
+	// edited has a checksum that matches, as if a script had written the file.
+	edited := func(pattern, replacement string) string { return sealed(strings.Replace(body, first(pattern), replacement, 1)) }
+	const ada, program = `\{"user":"ada".*\n`, `\{"program".*\n`
+	require.Equal(t, text, sealed(body))
+
+	for _, c := range []struct{ text, cause string }{
+		{"", "not a Daymark backup"},
+		{"user_id,date\nada,2026-03-01\n", "not a Daymark backup"},
+		{body, "cut short"},
+		{text[:len(text)/2], "cut short"},
+		{text + "\n", "follows the checksum"},
+		{strings.Replace(text, first(ada), "", 1), "the count or the checksum"},
+		{strings.ReplaceAll(text, "\n", "\r\n"), "the count or the checksum"},
+		{edited(`"version":1`, `"version":2`), "version 2, and this release reads up to 1: upgrade Daymark"},
+		{edited(ada, first(ada)+first(ada)), `user "ada" comes twice in program "default"`},
+		{edited(ada, `{"user":"ada","record":"AQ=="}`+"\n"), `user "ada": the user record is damaged`},
+		{edited(ada, `{"user":"ada","record":"AQAAAAAAAAAAAAA="}`+"\n"), "not one that Daymark writes"},
+		{edited(`"user":"ada"`, `"user":"a\nb"`), "without control characters"},
+		{edited(ada, "{}\n"), "user: must have"},
+		{edited(ada, strings.Repeat(" ", 17<<20)+"\n"), "longer than 16 MB"},
+		{edited(program, ""), "line 2 is damaged: no program comes before it"},
+		{edited(program, first(program)+first(program)), `program "default" comes twice`},
+		{edited(`"timeZone":"UTC"`, `"timeZone":"Mars"`), "line 2 is damaged: timeZone"},
+		{edited(`"generation":"\w+"`, `"generation":"*"`), "cannot be the program's generation"},
+		{edited(`"name":"events"`, `"name":"fence"`), `no short-lived stream is named "fence"`},
+		{edited(`"entryId":"\d+`, `"entryId":"9999999999999`), "cannot be the stream's next id"},
+		{edited(`"partition":\d`, `"partition":2`), "no partition 2"},
+	} {
+		assert.ErrorContains(t, refusal(t, c.text), c.cause)
+	}
+}
+
+// FuzzRestore seals each input, so that it gets past the checksum. Whatever is
+// accepted must verify, and come out again as a sound backup.
+func FuzzRestore(f *testing.F) {
+	f.Add(unsealed(golden(f, "v1.backup")))
+	f.Add(unsealed(golden(f, "v1.data")))
+	f.Fuzz(func(t *testing.T, body string) {
+		if refusal(t, sealed(body)) != nil {
+			return
+		}
+		engine := embedded.New()
+		defer engine.Close()
+		s, err := store.New(engine.Client(), store.Options{Clock: clock.StoppedAt(storetest.Instant(t, goldenInstant)), Log: slog.New(slog.DiscardHandler)})
+		require.NoError(t, err)
+		defer s.Close()
+		_, err = restore(t.Context(), s, sealed(body), 0)
+		require.NoError(t, err)
+		requireSound(t, s)
+		require.NoError(t, refusal(t, written(t, s)))
+	})
+}
+
+func TestAFileIsReplacedWholeOrNotAtAll(t *testing.T) {
+	dir := t.TempDir()
+	path, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
+	require.NoError(t, os.WriteFile(path, []byte("old"), 0o600))
+	require.NoError(t, os.Chmod(path, 0o640))
+	require.NoError(t, os.Symlink(path, link))
+	for _, step := range []struct {
+		failure error
+		want    string
+	}{{errors.New("the disk is full"), "old"}, {nil, "new"}} {
+		err := backup.ReplaceFile(link, ".tmp", func(to io.Writer) error {
+			_, err := io.WriteString(to, "new")
+			return errors.Join(err, step.failure)
+		})
+		assert.ErrorIs(t, err, step.failure)
+		content, _ := os.ReadFile(path)
+		assert.Equal(t, step.want, string(content))
+		info, _ := os.Stat(path)
+		assert.EqualValues(t, 0o640, info.Mode().Perm())
+		files, _ := os.ReadDir(dir)
+		assert.Len(t, files, 2)
+	}
+}

@@ -1,0 +1,205 @@
+package embedded_test
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/backup"
+	"daymark/internal/checkin"
+	"daymark/internal/clock"
+	"daymark/internal/embedded"
+	"daymark/internal/fault"
+	"daymark/internal/redistest"
+	"daymark/internal/storetest"
+	"daymark/store"
+)
+
+type dataFile struct {
+	*testing.T
+	path  string
+	clock *clock.Clock
+	log   bytes.Buffer
+}
+
+func newDataFile(t *testing.T) *dataFile {
+	return &dataFile{T: t, path: filepath.Join(t.TempDir(), "daymark.data"), clock: clock.StoppedAt(storetest.Instant(t, storetest.SampleStart))}
+}
+
+func (f *dataFile) try(access embedded.Access, use func(context.Context, *store.Store)) error {
+	options := store.Options{Clock: f.clock, Log: slog.New(slog.NewTextHandler(&f.log, nil))}
+	return embedded.With(f.Context(), f.path, access, options, func(s *store.Store) error {
+		use(f.Context(), s)
+		return nil
+	})
+}
+
+func (f *dataFile) write(use func(context.Context, *store.Store)) {
+	require.NoError(f, f.try(embedded.Write, use))
+}
+
+func (f *dataFile) content() string {
+	content, _ := os.ReadFile(f.path)
+	return string(content)
+}
+
+func pay(ctx context.Context, s *store.Store, key string) (*store.Result, error) {
+	return s.AdjustBalance(ctx, store.Call{Program: "default", UserID: "payee", IdempotencyKey: &key}, 100, 0)
+}
+
+func backupOf(t *testing.T, s *store.Store) string {
+	var text strings.Builder
+	_, err := backup.Write(t.Context(), s, &text)
+	require.NoError(t, err)
+	return text.String()
+}
+
+func TestARestartKeepsUsersEventsCursorsAndReceipts(t *testing.T) {
+	f := newDataFile(t)
+	var users string
+	var head, rest *store.EventPage
+	f.write(func(ctx context.Context, s *store.Store) {
+		storetest.PlaySample(t, s)
+		_, err := pay(ctx, s, "order-1")
+		require.NoError(t, err)
+		users = backupOf(t, s)
+		head, err = s.Events(ctx, "default", nil, 10)
+		require.NoError(t, err)
+		rest, err = s.Events(ctx, "default", &head.Cursor, 1000)
+		require.NoError(t, err)
+		require.Greater(t, len(rest.Events), 100)
+	})
+	f.write(func(ctx context.Context, s *store.Store) {
+		again, err := pay(ctx, s, "order-1")
+		require.NoError(t, err)
+		assert.Equal(t, 100, again.User.Points)
+		assert.Equal(t, users, backupOf(t, s))
+		page, err := s.Events(ctx, "default", &head.Cursor, 1000)
+		require.NoError(t, err)
+		assert.Equal(t, rest, page)
+		require.NoError(t, s.TrimEvents(ctx, -time.Second))
+	})
+	f.write(func(ctx context.Context, s *store.Store) {
+		_, err := s.Events(ctx, "default", &head.Cursor, 10)
+		assert.Equal(t, fault.CursorExpired, fault.CodeOf(err))
+		_, err = s.DeleteProgram(ctx, "default")
+		require.NoError(t, err)
+	})
+	assert.NotContains(t, f.content(), `"user"`)
+	f.write(func(_ context.Context, s *store.Store) { assert.Contains(t, backupOf(t, s), `"users":0`) })
+}
+
+func TestARestartKeepsTheWebhooksPosition(t *testing.T) {
+	f := newDataFile(t)
+	// Each run pays once, and delivers only the oldest event that waits.
+	for i, keys := range [][]string{{"a", "b"}, {"c"}} {
+		f.write(func(ctx context.Context, s *store.Store) {
+			for _, key := range keys {
+				_, err := pay(ctx, s, key)
+				require.NoError(t, err)
+			}
+			outboxes, err := s.TakeOutboxes(ctx)
+			require.NoError(t, err)
+			require.Len(t, outboxes, 1)
+			waiting, err := outboxes[0].Waiting(ctx, 10)
+			require.NoError(t, err)
+			require.Len(t, waiting, 2, i)
+			outboxes[0].Delivered(waiting[0])
+			require.NoError(t, outboxes[0].Renew(ctx))
+		})
+	}
+}
+
+func TestWhatChangesNothingLeavesTheFileAlone(t *testing.T) {
+	f := newDataFile(t)
+	look := func(ctx context.Context, s *store.Store) {
+		_, err := s.User(ctx, "default", "u1")
+		require.NoError(t, err)
+		require.NoError(t, s.Sweep(ctx))
+		require.NoError(t, s.TrimEvents(ctx, time.Hour))
+		p, err := s.Program(ctx, "default")
+		require.NoError(t, err)
+		_, err = p.Verify(ctx, true, func(m store.Mismatch) { t.Error(m) })
+		require.NoError(t, err)
+	}
+	require.ErrorContains(t, f.try(embedded.Read, look), "there is no data file "+f.path)
+	files, _ := os.ReadDir(filepath.Dir(f.path))
+	assert.Empty(t, files)
+	f.write(look)
+	assert.NoFileExists(t, f.path)
+	require.NoError(t, f.try(embedded.Create, func(context.Context, *store.Store) { assert.FileExists(t, f.path) }))
+
+	f.write(func(ctx context.Context, s *store.Store) {
+		storetest.PlaySample(t, s)
+		require.NoError(t, s.Sweep(ctx))
+	})
+	// A link keeps the file's number from going to a new one.
+	require.NoError(t, os.Link(f.path, f.path+".link"))
+	before, _ := os.Stat(f.path)
+	for _, access := range []embedded.Access{embedded.Read, embedded.Write, embedded.Create} {
+		require.NoError(t, f.try(access, look))
+		after, _ := os.Stat(f.path)
+		assert.True(t, os.SameFile(before, after), access)
+	}
+}
+
+func TestAFileHasOneWriterAndAnyNumberOfReaders(t *testing.T) {
+	f := newDataFile(t)
+	f.write(func(ctx context.Context, s *store.Store) {
+		_, err := pay(ctx, s, "order-1")
+		require.NoError(t, err)
+		redistest.Await(t, "the save", func() bool { return strings.Contains(f.content(), "payee") })
+		assert.ErrorContains(t, f.try(embedded.Write, nil), "is in use by another daymark, such as a running server: stop that one first")
+		assert.NoError(t, f.try(embedded.Read, func(_ context.Context, reader *store.Store) {
+			assert.Equal(t, backupOf(t, s), backupOf(t, reader))
+		}))
+	})
+}
+
+func TestADamagedFileIsRefusedAndKept(t *testing.T) {
+	f := newDataFile(t)
+	f.write(func(_ context.Context, s *store.Store) { storetest.PlaySample(t, s) })
+	sound := f.content()
+	for _, damaged := range []string{"", "notes\n", sound[:len(sound)-1], strings.Replace(sound, `"u1"`, `"v1"`, 1)} {
+		require.NoError(t, os.WriteFile(f.path, []byte(damaged), 0o600))
+		assert.ErrorContains(t, f.try(embedded.Create, nil), "is left as it is: "+f.path)
+		assert.Equal(t, damaged, f.content())
+	}
+}
+
+func TestWhileSavesFailWritesAreRefusedAndNothingIsLost(t *testing.T) {
+	f := newDataFile(t)
+	// A directory in the draft's place stops a save even for root.
+	obstacle := f.path + ".tmp"
+	f.write(func(ctx context.Context, s *store.Store) {
+		require.NoError(t, os.Mkdir(obstacle, 0o700))
+		_, err := pay(ctx, s, "order-1")
+		require.NoError(t, err)
+		redistest.Await(t, "the failure", func() bool { return s.Ready(ctx) != nil })
+		assert.ErrorContains(t, s.Ready(ctx), "the data file cannot be saved")
+		_, err = pay(ctx, s, "order-2")
+		assert.Equal(t, fault.Unavailable, fault.CodeOf(err))
+		user, err := s.User(ctx, "default", "payee")
+		require.NoError(t, err)
+		assert.Equal(t, 100, user.Points)
+
+		require.NoError(t, os.Remove(obstacle))
+		redistest.Await(t, "the recovery", func() bool { return s.Ready(ctx) == nil })
+		assert.Contains(t, f.content(), "payee")
+	})
+	assert.Equal(t, 1, strings.Count(f.log.String(), "level=ERROR"))
+
+	require.NoError(t, os.Mkdir(obstacle, 0o700))
+	assert.ErrorContains(t, f.try(embedded.Write, func(ctx context.Context, s *store.Store) {
+		_, err := s.SaveProgram(ctx, "gym", func(*checkin.Program) {})
+		require.NoError(t, err)
+	}), f.path+" was not saved")
+}
