@@ -1,11 +1,16 @@
 package cli_test
 
 import (
+	"bytes"
+	"encoding/csv"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"daymark/internal/apitest"
 )
@@ -23,7 +28,32 @@ func publicLog(t *testing.T, name string) string {
 func TestTheCDNOWPurchasesImportToTheirFigures(t *testing.T) {
 	file, site := publicLog(t, "cdnow-sample.csv"), apitest.Redis(t)
 	assert.Regexp(t, `(?s)Rows +6919 .*Users +2357\n  Days added  6696\n`, mustImport(t, site, "", "import", file).Stdout)
+	assertCDNOWFigures(t, site.ServeAt(t, movingDay))
+}
 
+func TestTheCDNOWPurchasesReplayToTheirFigures(t *testing.T) {
+	text, err := os.ReadFile(publicLog(t, "cdnow-sample.csv"))
+	require.NoError(t, err)
+	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
+	require.NoError(t, err)
+	buyers := map[string][]string{}
+	for _, row := range rows[1:] {
+		buyers[row[1]] = append(buyers[row[1]], row[0])
+	}
+
+	site := apitest.Redis(t)
+	server := site.ServeAt(t, "1997-01-01T00:00:00Z")
+	for _, date := range slices.Sorted(maps.Keys(buyers)) {
+		server.SetClock(t, date+"T12:00:00Z")
+		for _, id := range buyers[date] {
+			server.Do(t, `mutation($id: ID!) { checkIn(input: {userId: $id}) { status } }`, apitest.Vars{"id": id})
+		}
+	}
+	assertCDNOWFigures(t, server)
+	assert.Zero(t, site.Run(t, "verify", "--test-clock", "1998-06-30T12:00:00Z").Code)
+}
+
+func assertCDNOWFigures(t *testing.T, server *apitest.Server) {
 	assert.JSONEq(t, `{
 		"first": 58, "second": 54, "third": 53,
 		"longest": {"entries": {"nodes": [
@@ -41,7 +71,7 @@ func TestTheCDNOWPurchasesImportToTheirFigures(t *testing.T) {
 				{"active": 267, "new": 0, "returning": 171, "resurrected": 96, "dormant": 777}],
 			"retention": {"cohorts": [{"cells": [{"users": 781}, {"users": 124}, {"users": 95}, {"users": 70}]}]}
 		}
-	}`, site.ServeAt(t, movingDay).Do(t, `{
+	}`, server.Do(t, `{
 		first: dailyCount(date: "1997-03-24") second: dailyCount(date: "1997-02-24") third: dailyCount(date: "1997-02-22")
 		longest: leaderboard(by: LONGEST_STREAK) { entries(first: 4) { nodes { rank userId score } } }
 		total: leaderboard(by: TOTAL_DAYS) { entries(first: 4) { nodes { rank userId score } } }

@@ -1,0 +1,119 @@
+package store_test
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/fault"
+	"daymark/internal/storetest"
+	"daymark/store"
+)
+
+func saveProgram(t *testing.T, s *store.Store, id string, edit func(*checkin.Program)) {
+	t.Helper()
+	_, err := s.SaveProgram(t.Context(), id, edit)
+	require.NoError(t, err)
+}
+
+func TestEveryServerFollowsNewRulesAtOnce(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		admin, other := engine.OpenAt(t, "2026-05-01T10:00:00Z"), engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		for points := 1; points <= 5; points++ {
+			saveProgram(t, admin, "default", func(p *checkin.Program) { p.Cycle = []checkin.Reward{{Points: points}} })
+			assert.Equal(t, points, checkIn(t, other, fmt.Sprint(points)).Reward.Points)
+		}
+	})
+}
+
+func TestRacingSavesLoseNoChange(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		var saves sync.WaitGroup
+		for range 8 {
+			s := engine.Open(t, store.Options{})
+			saves.Go(func() {
+				_, err := s.SaveProgram(t.Context(), "new", func(p *checkin.Program) { p.MaxFreezes++ })
+				assert.NoError(t, err)
+			})
+		}
+		saves.Wait()
+		p, err := engine.Open(t, store.Options{}).Program(t.Context(), "new")
+		require.NoError(t, err)
+		assert.Equal(t, 8, p.MaxFreezes)
+	})
+}
+
+func TestAFixedSettingNeverChangesUnderAFirstCheckIn(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		ctx, admin, other := t.Context(), engine.OpenAt(t, "2026-05-01T20:00:00Z"), engine.OpenAt(t, "2026-05-01T20:00:00Z")
+		for round := range 30 {
+			id := fmt.Sprint("p", round)
+			saveProgram(t, admin, id, func(p *checkin.Program) { p.Partitions = 2 })
+			var race sync.WaitGroup
+			race.Go(func() {
+				_, err := admin.SaveProgram(ctx, id, func(p *checkin.Program) { p.TimeZone, p.Partitions = "Asia/Tokyo", 2+round%2 })
+				assert.Contains(t, []fault.Code{"", fault.BadUserInput}, fault.CodeOf(err))
+			})
+			time.Sleep(time.Duration(round) * 100 * time.Microsecond)
+			_, err := other.CheckIn(ctx, store.Call{Program: id, UserID: "ann"})
+			require.NoError(t, err)
+			race.Wait()
+
+			// The date is 1 May in UTC and 2 May in Tokyo, so a check-in under the other zone would show.
+			user, err := admin.User(ctx, id, "ann")
+			require.NoError(t, err)
+			assert.True(t, user.CheckedInToday(), "round %d, in %s", round, user.TimeZone())
+		}
+	})
+}
+
+func TestFixedSettingsAreFreeAgainOnceTheLastUserIsErased(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s := engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		checkIn(t, s, "ann")
+		late := func(p *checkin.Program) { p.DayStartHour = 4 }
+		_, err := s.SaveProgram(t.Context(), "default", late)
+		require.ErrorContains(t, err, "dayStartHour: is fixed")
+
+		_, err = s.EraseUser(t.Context(), "default", "ann")
+		require.NoError(t, err)
+		saveProgram(t, s, "default", late)
+	})
+}
+
+func TestADeletedProgramIsGoneAtOnceAndFreedLater(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		// A prefix that is also a pattern must not reach its neighbour's keys.
+		ctx, raw := t.Context(), engine.Client(t)
+		admin, other := engine.Open(t, store.Options{Prefix: "[a]*"}), engine.Open(t, store.Options{Prefix: "[a]*"})
+		neighbour := engine.Open(t, store.Options{Prefix: "a"})
+		checkIn(t, neighbour, "ann")
+		before := raw.Keys(ctx, "*").Val()
+
+		saveProgram(t, admin, "doomed", func(*checkin.Program) {})
+		call := store.Call{Program: "doomed", UserID: "ann"}
+		_, err := other.CheckIn(ctx, call)
+		require.NoError(t, err)
+		for _, want := range []bool{true, false} {
+			deleted, err := admin.DeleteProgram(ctx, "doomed")
+			require.NoError(t, err)
+			assert.Equal(t, want, deleted)
+		}
+		_, err = other.CheckIn(ctx, call)
+		assert.Equal(t, fault.NotFound, fault.CodeOf(err))
+
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			assert.NoError(c, other.EmptyTrash(ctx))
+			assert.Subset(c, before, raw.Keys(ctx, "*").Val())
+		}, time.Minute, 100*time.Millisecond)
+		user, err := neighbour.User(ctx, "default", "ann")
+		require.NoError(t, err)
+		assert.Equal(t, 1, user.TotalDays())
+	})
+}

@@ -1,0 +1,94 @@
+package store_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/storetest"
+	"daymark/store"
+)
+
+func TestSweepersOnSeveralServersReportEachLossOnce(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s := engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		saveProgram(t, s, "default", func(p *checkin.Program) { p.Partitions = 2 })
+		for user := range 100 {
+			checkIn(t, s, fmt.Sprint(user))
+		}
+		require.NoError(t, engine.OpenAt(t, "2026-05-02T23:59:59.999Z").Sweep(t.Context()))
+		events, cursor := readFeed(t, s, nil, 1000)
+		require.Len(t, events, 100)
+
+		var sweepers sync.WaitGroup
+		for range 3 {
+			sweeper := engine.OpenAt(t, "2026-05-03T00:00:00Z")
+			sweepers.Go(func() { assert.NoError(t, sweeper.Sweep(t.Context())) })
+		}
+		sweepers.Wait()
+		events, _ = readFeed(t, s, cursor, 1000)
+		users := map[string]bool{}
+		for _, event := range events {
+			users[event.UserID] = true
+			assert.Equal(t, checkin.EventStreakLost, event.Type)
+			assert.Equal(t, storetest.Instant(t, "2026-05-03T00:00:00Z"), event.At)
+		}
+		assert.Len(t, events, 100)
+		assert.Len(t, users, 100)
+		assert.Empty(t, engine.Client(t).Keys(t.Context(), "*:live").Val())
+	})
+}
+
+func TestUpkeepFreesBoardsThatAreTooOldOrOff(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		s, raw := engine.OpenAt(t, "2026-04-30T10:00:00Z"), engine.Client(t)
+		ctx, stop := context.WithCancel(t.Context())
+		var upkeep sync.WaitGroup
+		defer upkeep.Wait()
+		defer stop()
+		upkeep.Go(func() { s.Upkeep(ctx, time.Hour) })
+
+		for _, instant := range []string{"2026-04-30T10:00:00Z", "2026-05-30T10:00:00Z", "2026-05-31T10:00:00Z", "2026-06-01T10:00:00Z"} {
+			require.NoError(t, s.SetClock(storetest.Instant(t, instant)))
+			checkIn(t, s, "ann")
+		}
+		saveProgram(t, s, "default", func(p *checkin.Program) {
+			p.Leaderboards = []checkin.Ranking{checkin.ByEarliest, checkin.ByMonthDays, checkin.ByTotalDays}
+		})
+		may31 := int(checkin.Date(2026, time.May, 31))
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			var boards []string
+			for _, key := range raw.Keys(ctx, "*:board:*").Val() {
+				boards = append(boards, regexp.MustCompile(`.*:board:`).ReplaceAllString(key, ""))
+			}
+			assert.ElementsMatch(c, boards, []string{
+				"TOTAL_DAYS:0", fmt.Sprint("EARLIEST:", may31), fmt.Sprint("EARLIEST:", may31+1),
+				fmt.Sprint("MONTH_DAYS:", may31-30), fmt.Sprint("MONTH_DAYS:", may31+1),
+			})
+		}, time.Minute, 50*time.Millisecond)
+	})
+}
+
+func TestABoardThatComesBackOnHoldsNothingStale(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s := engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		for day, boards := range [][]checkin.Ranking{nil, {checkin.ByTotalDays}, nil, {checkin.ByTotalDays}} {
+			saveProgram(t, s, "default", func(p *checkin.Program) { p.Leaderboards = boards })
+			require.NoError(t, s.SetClock(time.Date(2026, time.May, 1+day, 10, 0, 0, 0, time.UTC)))
+			checkIn(t, s, "ann")
+		}
+		board, err := s.Leaderboard(t.Context(), "default", checkin.ByTotalDays, nil)
+		require.NoError(t, err)
+		page, err := board.Entries(t.Context(), 10, nil)
+		require.NoError(t, err)
+		assert.Equal(t, []store.Entry{{Rank: 1, Score: 4, UserID: "ann"}}, page.Nodes)
+	})
+}
