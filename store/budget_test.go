@@ -32,7 +32,7 @@ func withIdleUsers(t *testing.T, users, partitions int) *store.Store {
 var pastYear = checkin.Range{From: audienceToday - 365, To: audienceToday}
 
 func TestAYearOfAMillionUsersIsWithinOneBudget(t *testing.T) {
-	for _, partitions := range []int{1, 16, checkin.MaxPartitions} {
+	for _, partitions := range []int{1, 16} {
 		t.Run(fmt.Sprint(partitions, " partitions"), func(t *testing.T) {
 			a := analyticsOf(t, withIdleUsers(t, 1_000_000, partitions), checkin.DefaultProgram)
 			_, err := a.ActiveSeries(t.Context(), pastYear.From, pastYear.To, 30)

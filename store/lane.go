@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/semaphore"
@@ -18,43 +19,37 @@ type lane struct {
 // laneTo returns the lane to the node that holds a partition.
 func (s *Store) laneTo(ctx context.Context, part partition) (*lane, error) {
 	var address string
-	if cluster, ok := s.client.(*redis.ClusterClient); ok {
-		node, err := cluster.MasterForKey(ctx, part.fenceKey())
+	if s.cluster != nil {
+		node, err := s.cluster.MasterForKey(ctx, part.fenceKey())
 		if err != nil {
 			return nil, failure(err)
 		}
 		address = node.Options().Addr
 	}
-	l, ok := s.lanes.Load(address)
-	if !ok {
-		l, _ = s.lanes.LoadOrStore(address, &lane{s, semaphore.NewWeighted(1)})
-	}
+	l, _ := s.lanes.LoadOrStore(address, &lane{s, semaphore.NewWeighted(1)})
 	return l.(*lane), nil
 }
 
-// pipeline waits for its turn, and is then Store.pipeline.
-func (l *lane) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error {
+// send takes a turn for each try, so that a slot which is moving holds up no other.
+func (l *lane) send(ctx context.Context, deadline time.Time, cmds []redis.Cmder) {
 	if err := l.turn.Acquire(ctx, 1); err != nil {
-		return failure(err)
+		setErr(cmds, err)
+		return
 	}
 	defer l.turn.Release(1)
-	return l.store.pipeline(ctx, queue)
+	l.store.sendAlone(ctx, deadline, cmds)
 }
 
-// eval runs calls of one script in one turn. They must be safe to run twice.
+// pipeline is Store.pipeline in one turn.
+func (l *lane) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error {
+	return l.store.call(ctx, l.send, l.store.queued(queue))
+}
+
+// eval is Store.eval in one turn.
 func (l *lane) eval(ctx context.Context, sc script, calls ...*redis.Cmd) error {
-	queue := func(pipe redis.Pipeliner) {
-		for _, call := range calls {
-			_ = pipe.Process(ctx, call)
-		}
+	cmds := make([]redis.Cmder, len(calls))
+	for i, call := range calls {
+		cmds[i] = call
 	}
-	err := l.pipeline(ctx, queue)
-	if !redis.HasErrorPrefix(err, "NOSCRIPT") {
-		return err
-	}
-	for _, call := range calls {
-		call.Args()[0], call.Args()[1] = "eval", sc.source
-		call.SetErr(nil)
-	}
-	return l.pipeline(ctx, queue)
+	return l.store.call(ctx, sc.through(l.send), cmds)
 }

@@ -27,6 +27,7 @@ var suites = []suite{
 	{"http", httpSuite},
 	{"history", historySuite},
 	{"crowd", crowdSuite},
+	{"analytics", analyticsSuite},
 	{"memory", memorySuite},
 	{"import", importSuite},
 }

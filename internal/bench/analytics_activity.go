@@ -1,0 +1,60 @@
+package main
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"math/rand/v2"
+
+	"daymark/internal/checkin"
+	"daymark/internal/redistest"
+)
+
+// activity is a Redis with who came on each of the last days, both as Daymark
+// keeps it and as one plain bitmap a day.
+type activity struct {
+	server *redistest.Server
+	// answers has, for OR and AND, the users of the last 1, 2, 3… days.
+	answers map[string][]int
+}
+
+func plainKey(day checkin.Day) string { return "active:" + day.String() }
+
+// activity has half the users come on 15 days in 16, and the others on 1 in 16.
+// With an even chance for all, a union would be everyone even if it lost a day.
+func (l *lab) activity(users, days int) activity {
+	a := activity{l.redis(), map[string][]int{"OR": make([]int, days), "AND": make([]int, days)}}
+	client, loader := l.client(a.server), got(l.store(a.server, noonOf(today)).Load(l.ctx, program()))
+	words, random := (users+63)/64, rand.NewPCG(3, 3)
+	keen, some, all := make([]uint64, words), make([]uint64, words), make([]uint64, words)
+	for i := range keen {
+		keen[i], all[i] = random.Uint64(), ^uint64(0)
+	}
+	bitmap := make([]byte, words*8)
+	for n := range days {
+		var union, intersection int
+		for i := range keen {
+			came := keen[i] ^ random.Uint64()&random.Uint64()&random.Uint64()&random.Uint64() //nolint:staticcheck // Each call gives other bits.
+			some[i], all[i] = some[i]|came, all[i]&came
+			union, intersection = union+bits.OnesCount64(some[i]), intersection+bits.OnesCount64(all[i])
+			binary.BigEndian.PutUint64(bitmap[i*8:], came)
+		}
+		a.answers["OR"][n], a.answers["AND"][n] = union, intersection
+		day := today - checkin.Day(1+n)
+		must(client.Set(l.ctx, plainKey(day), bitmap, 0).Err())
+		must(loader.AddBitmap(l.ctx, day, bitmap))
+	}
+	must(loader.Publish(l.ctx))
+	return a
+}
+
+// question asks how many users came on any (OR) or all (AND) of some days.
+type question struct {
+	server *redistest.Server
+	op     string
+	days   checkin.Range
+	answer int
+}
+
+func (a activity) over(op string, days int) question {
+	return question{a.server, op, checkin.Range{From: today - checkin.Day(days), To: today - 1}, a.answers[op][days-1]}
+}
