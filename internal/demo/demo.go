@@ -39,6 +39,8 @@ func Fill(ctx context.Context, s *store.Store) error {
 func sampleProgram() checkin.Program {
 	p := checkin.NewProgram(checkin.DefaultProgram)
 	p.Name, p.Sample = "Daily check-in", true
+	// Analytics repeat each step for each partition, and the embedded engine's steps are slow.
+	p.Partitions = 1
 	p.Cycle = []checkin.Reward{
 		{Points: 5}, {Points: 5}, {Points: 10}, {Points: 10}, {Points: 15}, {Points: 20}, {Points: 50, Freezes: 1},
 	}
