@@ -41,12 +41,16 @@ func newEndpoint(cfg Config, parts Parts, callers *auth.Authenticator) *endpoint
 func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	start := time.Now()
 	answer := e.answer(w, r)
-	if r.Context().Err() != nil {
-		// The client has gone, and its leaving is no failure of the server's.
+	abandoned := r.Context().Err() != nil && slices.ContainsFunc(answer.errors, isCancellation)
+	if abandoned {
+		// A client that leaves is no failure of the server's.
 		answer.errors = slices.DeleteFunc(answer.errors, isCancellation)
 	}
 	e.logCauses(answer.errors)
 	e.metrics.observe(answer, time.Since(start))
+	if abandoned {
+		panic(http.ErrAbortHandler) // what is left of the answer would pass for a success
+	}
 	answer.write(w, r)
 }
 

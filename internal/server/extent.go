@@ -11,6 +11,8 @@ import (
 // below that field too: `calendar` sets the length of `days`.
 type extent struct{ rows, columns int }
 
+const retentionCells = 50_000
+
 // extentOf counts an argument that the resolver will refuse as 1, so that the
 // caller gets the resolver's error, which says more than "too costly".
 func extentOf(field *ast.Field, variables map[string]any, parent extent) extent {
@@ -39,12 +41,15 @@ func extentOf(field *ast.Field, variables map[string]any, parent extent) extent 
 	return extent{}
 }
 
-// listLength estimates a list that no argument sizes: a program's rules, or a
-// part of the schema.
+// listLength takes a typical length for a list that no argument sizes: a
+// program's rules, or a part of the schema.
 func listLength(field *ast.Field, asked extent) int {
 	switch field.Name {
-	case "cells", "average":
+	case "average":
 		return asked.columns
+	case "cells":
+		// Periods that have not begun are left out, and the store refuses a larger table.
+		return min(asked.columns, retentionCells/asked.rows+1)
 	case "types":
 		return 80
 	case "programs", "cycle", "milestones", "gifts":

@@ -14,6 +14,7 @@ const (
 	// Selections and aliases are counted with fragments expanded.
 	maxSelections = 2_000
 	maxAliases    = 250
+	maxVariableValues = 50_000
 	maxKeyCost    = 250_000
 	maxUserCost   = 50_000
 

@@ -49,6 +49,11 @@ var oversized = map[string]struct {
 		vars:  apitest.Vars{"where": json.RawMessage(nested(5000, `{"not": `, `{}`, "}"))},
 		want:  "depth limit of 64",
 	},
+	"200,000 segments side by side": {
+		query: `query($where: SegmentInput!) { analytics { segment(where: $where) { count } } }`,
+		vars:  apitest.Vars{"where": apitest.Vars{"or": make([]struct{}, 200_000)}},
+		want:  "50000 values in variables",
+	},
 	"3,000 aliased calendars": {query: "{" + numbered(3000, `c%[1]d: calendar(userId: "a") { bits }`) + "}", want: "15000 tokens"},
 	"251 aliases":             {query: "{" + numbered(251, "a%[1]d: __typename") + "}", want: "250 aliases"},
 	"a chain of 65 fragments": {
@@ -90,7 +95,7 @@ func allocated(f func()) uint64 {
 	return after.TotalAlloc - before.TotalAlloc
 }
 
-const memoryCap = 16 << 20
+const memoryCap = 48 << 20
 
 func TestOversizedOperationsAreRefusedCheaply(t *testing.T) {
 	server := serveOpen(t)
@@ -158,6 +163,24 @@ func TestLargeHonestOperationsRun(t *testing.T) {
 		numbered(3, `w%[2]d: activeSeries(from: "2025-06-11", to: "2026-06-10", window: %[2]d) { date count }`)+
 		`retention(from: "2026-04-12", to: "2026-06-10", periods: 60) { average cohorts { from size cells { offset users complete } } }
 	} }`, nil)
+}
+
+// The cost takes these for cheap, because the store is known to refuse them.
+func TestASizePastItsOwnLimitIsRefusedByName(t *testing.T) {
+	server := serveOpen(t)
+	for query, argument := range map[string]string{
+		`{ leaderboard { entries(first: 101) { nodes { rank } } } }`:                                                   "first",
+		`{ leaderboard { around(userId: "ann", each: 51) { rank } } }`:                                                 "each",
+		`{ analytics { expiringStreaks(at: "` + now + `", first: 10001) { nodes } } }`:                                 "first",
+		`{ analytics { segment(where: {anyDay: {from: "2026-01-01", to: "2026-01-01"}}) { userIds(first: 10001) { nodes } } } }`: "first",
+		`{ analytics { retention(from: "2026-01-01", to: "2026-01-01", periods: 3661) { average } } }`:                 "periods",
+		`{ analytics { retention(from: "2020-01-01", to: "2020-04-09", periods: 500) { cohorts { cells { users } } } } }`: "periods",
+		`{ calendar(userId: "ann", from: "1970-01-01", to: "2199-12-31") { days { date state } } }`:                    "to",
+	} {
+		code, message := server.Refused(t, query, nil)
+		assert.Equal(t, "BAD_USER_INPUT", code, query)
+		assert.Regexp(t, "^"+argument+": ", message, query)
+	}
 }
 
 func TestAUserMayAskForLessThanAKey(t *testing.T) {

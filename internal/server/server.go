@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/prometheus/client_golang/prometheus"
@@ -50,7 +51,7 @@ func Listen(ctx context.Context, cfg Config, parts Parts) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
-	return &Server{
+	server := &Server{
 		listener: listener,
 		log:      parts.Log,
 		open:     cfg.Auth.Open(),
@@ -63,7 +64,27 @@ func Listen(ctx context.Context, cfg Config, parts Parts) (*Server, error) {
 			IdleTimeout:       idleTimeout,
 			ErrorLog:          slog.NewLogLogger(parts.Log.Handler(), slog.LevelWarn),
 		},
-	}, nil
+	}
+	closeUnusedOnShutdown(server.http)
+	return server, nil
+}
+
+// closeUnusedOnShutdown spares a stop the five seconds that net/http gives to a
+// connection that never sent a request. Browsers keep such ones in reserve.
+func closeUnusedOnShutdown(server *http.Server) {
+	var unused sync.Map
+	server.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			unused.Store(conn, nil)
+		} else if state != http.StateIdle {
+			unused.Delete(conn)
+		}
+	}
+	server.RegisterOnShutdown(func() {
+		for conn := range unused.Range {
+			_ = conn.(net.Conn).Close()
+		}
+	})
 }
 
 // URL returns where a client on this machine reaches the server.

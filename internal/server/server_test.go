@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -121,6 +122,9 @@ func TestAStopLetsARunningRequestFinish(t *testing.T) {
 		<-release
 		return ctx.Err()
 	})
+	unused, err := net.Dial("tcp", strings.TrimPrefix(client.URL, "http://"))
+	require.NoError(t, err)
+	defer unused.Close()
 	go func() {
 		<-running
 		go stop()
@@ -128,6 +132,8 @@ func TestAStopLetsARunningRequestFinish(t *testing.T) {
 			conn, err := net.Dial("tcp", strings.TrimPrefix(client.URL, "http://"))
 			return err != nil || conn.Close() != nil
 		}, time.Minute, time.Millisecond, "the port closes first")
+		_, err := unused.Read(make([]byte, 1))
+		assert.ErrorIs(t, err, io.EOF)
 		close(release)
 	}()
 

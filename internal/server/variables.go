@@ -16,8 +16,9 @@ import (
 
 // readVariables returns the values of the operation's variables, with their defaults.
 func (o *operation) readVariables(schema *ast.Schema, given map[string]any) (map[string]any, error) {
+	check := valueCheck{schema: schema}
 	for _, definition := range o.VariableDefinitions {
-		if err := checkValue(schema, definition.Type, given[definition.Variable], 1); err != nil {
+		if err := check.value(definition.Type, given[definition.Variable], 1); err != nil {
 			return nil, fault.New(fault.BadUserInput, "$%s%v", definition.Variable, err)
 		}
 	}
@@ -36,21 +37,29 @@ func (o *operation) readVariables(schema *ast.Schema, given map[string]any) (map
 	return values, err
 }
 
-// checkValue refuses what gqlparser lets through: any depth, an enum in the
-// wrong case, and numbers and strings in each other's place. Its error starts
-// with the path inside the value.
-func checkValue(schema *ast.Schema, expected *ast.Type, value any, depth int) error {
+// valueCheck refuses what gqlparser lets through: any size or depth, an enum in
+// the wrong case, and numbers and strings in each other's place.
+type valueCheck struct {
+	schema *ast.Schema
+	seen   int
+}
+
+// value returns an error that starts with the path inside the value.
+func (c *valueCheck) value(expected *ast.Type, value any, depth int) error {
 	if depth > maxDepth {
 		return fmt.Errorf(": is nested past the depth limit of %d", maxDepth)
 	}
-	definition := schema.Types[expected.Name()]
+	if c.seen++; c.seen > maxVariableValues {
+		return fmt.Errorf(": is past the limit of %d values in variables", maxVariableValues)
+	}
+	definition := c.schema.Types[expected.Name()]
 	switch value := value.(type) {
 	case []any:
 		if expected.Elem == nil {
 			return fmt.Errorf(": must be of type %s, not a list", definition.Name)
 		}
 		for i, element := range value {
-			if err := checkValue(schema, expected.Elem, element, depth+1); err != nil {
+			if err := c.value(expected.Elem, element, depth+1); err != nil {
 				return fmt.Errorf("[%d]%w", i, err)
 			}
 		}
@@ -60,7 +69,7 @@ func checkValue(schema *ast.Schema, expected *ast.Type, value any, depth int) er
 		}
 		for _, field := range definition.Fields {
 			if inner, ok := value[field.Name]; ok {
-				if err := checkValue(schema, field.Type, inner, depth+1); err != nil {
+				if err := c.value(field.Type, inner, depth+1); err != nil {
 					return fmt.Errorf(".%s%w", field.Name, err)
 				}
 			}
