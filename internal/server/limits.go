@@ -12,11 +12,11 @@ const (
 	// selections through fragments.
 	maxDepth = 64
 	// Selections and aliases are counted with fragments expanded.
-	maxSelections = 2_000
-	maxAliases    = 250
+	maxSelections     = 2_000
+	maxAliases        = 250
 	maxVariableValues = 50_000
-	maxKeyCost    = 250_000
-	maxUserCost   = 50_000
+	maxKeyCost        = 250_000
+	maxUserCost       = 50_000
 
 	maxValidationSteps  = 30_000
 	maxValidationErrors = 10

@@ -169,13 +169,13 @@ func TestLargeHonestOperationsRun(t *testing.T) {
 func TestASizePastItsOwnLimitIsRefusedByName(t *testing.T) {
 	server := serveOpen(t)
 	for query, argument := range map[string]string{
-		`{ leaderboard { entries(first: 101) { nodes { rank } } } }`:                                                   "first",
-		`{ leaderboard { around(userId: "ann", each: 51) { rank } } }`:                                                 "each",
-		`{ analytics { expiringStreaks(at: "` + now + `", first: 10001) { nodes } } }`:                                 "first",
+		`{ leaderboard { entries(first: 101) { nodes { rank } } } }`:                                                             "first",
+		`{ leaderboard { around(userId: "ann", each: 51) { rank } } }`:                                                           "each",
+		`{ analytics { expiringStreaks(at: "` + now + `", first: 10001) { nodes } } }`:                                           "first",
 		`{ analytics { segment(where: {anyDay: {from: "2026-01-01", to: "2026-01-01"}}) { userIds(first: 10001) { nodes } } } }`: "first",
-		`{ analytics { retention(from: "2026-01-01", to: "2026-01-01", periods: 3661) { average } } }`:                 "periods",
-		`{ analytics { retention(from: "2020-01-01", to: "2020-04-09", periods: 500) { cohorts { cells { users } } } } }`: "periods",
-		`{ calendar(userId: "ann", from: "1970-01-01", to: "2199-12-31") { days { date state } } }`:                    "to",
+		`{ analytics { retention(from: "2026-01-01", to: "2026-01-01", periods: 3661) { average } } }`:                           "periods",
+		`{ analytics { retention(from: "2020-01-01", to: "2020-04-09", periods: 500) { cohorts { cells { users } } } } }`:        "periods",
+		`{ calendar(userId: "ann", from: "1970-01-01", to: "2199-12-31") { days { date state } } }`:                              "to",
 	} {
 		code, message := server.Refused(t, query, nil)
 		assert.Equal(t, "BAD_USER_INPUT", code, query)
