@@ -171,6 +171,7 @@ func TestASizePastItsOwnLimitIsRefusedByName(t *testing.T) {
 	for query, argument := range map[string]string{
 		`{ leaderboard { entries(first: 101) { nodes { rank } } } }`:                                                             "first",
 		`{ leaderboard { around(userId: "ann", each: 51) { rank } } }`:                                                           "each",
+		`{ events(first: 1001) { hasMore } }`:                                                                                    "first",
 		`{ analytics { expiringStreaks(at: "` + now + `", first: 10001) { nodes } } }`:                                           "first",
 		`{ analytics { segment(where: {anyDay: {from: "2026-01-01", to: "2026-01-01"}}) { userIds(first: 10001) { nodes } } } }`: "first",
 		`{ analytics { retention(from: "2026-01-01", to: "2026-01-01", periods: 3661) { average } } }`:                           "periods",
