@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { CalendarSearch } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { graphql } from "@/api/graphql";
+import { everyMinute } from "@/api/hooks";
 import { request } from "@/api/request";
 import { earlier, plusDays, type Range } from "@/app/day";
 import { useProgram } from "@/app/session";
@@ -45,6 +46,7 @@ export function QuietRange({ range }: { range: Range }) {
     queryKey: ["activeDayOutside", id, range],
     queryFn: () => activeDayOutside(id, range),
     placeholderData: null,
+    ...everyMinute,
   });
   if (!from || from > today) return null;
 

@@ -59,10 +59,13 @@ export function CohortMap({ query, unit }: CohortsProps) {
             </table>
           </Scroller>
           <Legend>
-{cohorts.some(({ cells }) => cells.some(({ complete }) => !complete)) && (
-<li><span className="swatch unfinished" /> {t("retention.unfinished")}</li>)}
-{cohorts.length < all.length && <li>{t("retention.emptyCohorts")}</li>}
-</Legend>
+            {cohorts.some(({ cells }) => cells.some(({ complete }) => !complete)) && (
+              <li>
+                <span className="swatch unfinished" /> {t("retention.unfinished")}
+              </li>
+            )}
+            {cohorts.length < all.length && <li>{t("retention.emptyCohorts")}</li>}
+          </Legend>
         </>
       )}
     </DataPanel>

@@ -29,10 +29,10 @@ export function Summary({ user }: { user: Profile }) {
         {user.hidden && <span className="badge warm">{t("user.hidden")}</span>}
       </div>
       <dl className="facts">
-        {Object.entries(facts).map(([name, value]) => (
+        {Object.entries(facts).filter(([, value]) => value).map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>{value ?? "–"}</dd>
+            <dd>{value}</dd>
           </div>
         ))}
       </dl>
