@@ -29,12 +29,14 @@ export function Summary({ user }: { user: Profile }) {
         {user.hidden && <span className="badge warm">{t("user.hidden")}</span>}
       </div>
       <dl className="facts">
-        {Object.entries(facts).filter(([, value]) => value).map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
+        {Object.entries(facts)
+          .filter(([, value]) => value)
+          .map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
       </dl>
       <div className="stats">
         {streaks.map((unit) => (
