@@ -38,10 +38,14 @@ func (s *Store) persist(ctx context.Context, try func(deadline time.Time) error)
 		patience = failoverTimeout
 	}
 	deadline := time.Now().Add(patience)
+	var last error
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		err := try(deadline)
+		if last != nil && errors.Is(err, errBacklog) {
+			err = last // It says more about the cause.
+		}
 		if !passing(err) {
-			if s.downSince.Load() != nil {
+			if s.downSince.Load() != nil && ctx.Err() == nil {
 				s.downSince.Store(nil)
 			}
 			return failure(err)
@@ -56,6 +60,7 @@ func (s *Store) persist(ctx context.Context, try func(deadline time.Time) error)
 		}
 		select {
 		case <-time.After(pause/2 + rand.N(pause/2)):
+			last = err
 		case <-ctx.Done():
 			return failure(ctx.Err())
 		case <-s.closed:
