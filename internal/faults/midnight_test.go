@@ -1,0 +1,167 @@
+package faults
+
+import (
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"daymark/internal/apitest"
+	"daymark/internal/checkin"
+	"daymark/internal/clock"
+	"daymark/internal/redistest"
+	"daymark/internal/storetest"
+	"daymark/store"
+)
+
+// The streaks of fill end at this midnight.
+const (
+	tomorrow       = "2026-03-11"
+	beforeMidnight = today + "T23:59:57Z"
+	afterMidnight  = tomorrow + "T00:00:02Z"
+)
+
+// fill gives the default program users who checked in yesterday, and have no points.
+func fill(t *testing.T, redis *redistest.Server, users int) {
+	yesterday := storetest.Instant(t, noon).AddDate(0, 0, -1)
+	rules := checkin.NewProgram(checkin.DefaultProgram)
+	model, err := checkin.NewUser("model", checkin.Record{}, &rules, yesterday)
+	require.NoError(t, err)
+	model.CheckIn()
+
+	s := storetest.On(redis).Open(t, store.Options{Clock: clock.StoppedAt(yesterday), Log: slog.New(slog.DiscardHandler)})
+	loader, err := s.Load(t.Context(), rules)
+	require.NoError(t, err)
+	for n := range users {
+		require.NoError(t, loader.Add(t.Context(), userID(n), model.Record))
+	}
+	require.NoError(t, loader.Publish(t.Context()))
+}
+
+func awaitSweeper(t *testing.T, redis *redistest.Server, server *server) {
+	sets := redis.Keys(t, "*:live")
+	held := func() (held int) {
+		for _, key := range sets {
+			held += int(redis.Do(t, "zcard", key).Val().(int64))
+		}
+		return held
+	}
+	// The limit is on each step, since the whole takes as long as the machine needs.
+	for live, left := server.liveStreaks(t), held(); left > live; left = held() {
+		redistest.Await(t, "the sweeper goes on", func() bool {
+			time.Sleep(200 * time.Millisecond)
+			return held() < left
+		})
+	}
+}
+
+func (s *server) liveStreaks(t *testing.T) int {
+	var data struct{ Leaderboard struct{ Size int } }
+	s.Into(t, &data, `{ leaderboard { size } }`, nil)
+	return data.Leaderboard.Size
+}
+
+func TestTwoServersDisagreeAboutMidnight(t *testing.T) {
+	begin(t)
+	const users = 1500
+	redis := redistest.New(t)
+	fill(t, redis, users)
+	site := at(redis.URL()).with("DAYMARK_TEST_CLOCK=" + beforeMidnight)
+	behind, ahead := site.serve(t), site.serve(t)
+	behind.Do(t, saveRules, nil)
+
+	// Each user checks in on both servers at once, while the one that is ahead
+	// passes midnight and its sweeper joins the race.
+	var mu sync.Mutex
+	told := map[string][]string{}
+	var calls errgroup.Group
+	calls.SetLimit(8)
+	for n := range users {
+		if n == users/10 {
+			ahead.SetClock(t, afterMidnight)
+		}
+		for _, server := range []*server{behind, ahead} {
+			calls.Go(func() error {
+				reply, err := server.Post(`mutation($user: ID) { checkIn(input: {userId: $user}) { status date } }`, apitest.Vars{"user": userID(n)})
+				if err != nil || reply.Code() != "" {
+					return fmt.Errorf("%v: %w", reply.Errors, err)
+				}
+				mu.Lock()
+				defer mu.Unlock()
+				for _, date := range []string{today, tomorrow} {
+					if strings.Contains(string(reply.Data), `"CHECKED_IN","date":"`+date) {
+						told[userID(n)] = append(told[userID(n)], date)
+					}
+				}
+				return nil
+			})
+		}
+	}
+	require.NoError(t, calls.Wait())
+	awaitSweeper(t, redis, ahead)
+
+	paid, losses := map[string][]string{}, map[string]int{}
+	for _, e := range ahead.events(t) {
+		if e.Type == "STREAK_LOST" {
+			losses[e.UserID]++
+		} else {
+			paid[e.UserID] = append(paid[e.UserID], e.Date)
+		}
+	}
+	for n, user := range ahead.users(t, users) {
+		id := userID(n)
+		require.ElementsMatch(t, told[id], paid[id], id)
+		require.Equal(t, len(paid[id]), user.Points, id)
+		require.Equal(t, len(paid[id])+1, user.TotalDays, id)
+		if slices.Contains(paid[id], today) {
+			require.Equal(t, []int{0, user.TotalDays}, []int{losses[id], user.Streak.Current}, "%s was in time", id)
+		} else {
+			require.Equal(t, []int{1, 1}, []int{losses[id], user.Streak.Current}, "%s was late", id)
+		}
+	}
+	assert.NotEmpty(t, losses)
+	assert.Less(t, len(losses), users)
+	site.must(t, "verify")
+}
+
+func TestManyStreaksLapseAtOnce(t *testing.T) {
+	begin(t)
+	const users = 200_000
+	redis := redistest.New(t)
+	fill(t, redis, users)
+	site := at(redis.URL())
+	server := site.serve(t)
+	require.Equal(t, users, server.liveStreaks(t))
+
+	server.SetClock(t, afterMidnight)
+	began := time.Now()
+	assert.JSONEq(t, `{"leaderboard": {"size": 0, "entries": {"nodes": []}}}`, server.Do(t, `{ leaderboard { size entries { nodes { userId } } } }`, nil))
+	// These clients are among those who lapsed, so they race the sweeper.
+	load := startLoad(t, server)
+	load.goesOn()
+	_, metrics := server.get(t, "/metrics")
+	assert.Contains(t, metrics, "daymark_sweeper_lag_seconds 2\n", "the check-ins were answered during the sweep")
+	load.stop()
+	assert.Zero(t, load.failures.Load())
+	assert.Equal(t, load.users(), server.liveStreaks(t))
+
+	awaitSweeper(t, redis, server)
+	t.Logf("swept in %v", time.Since(began))
+	losses := map[string]int{}
+	for _, e := range server.events(t) {
+		if e.Type == "STREAK_LOST" {
+			losses[e.UserID]++
+		}
+	}
+	for n := range users {
+		require.Equal(t, 1, losses[userID(n)], userID(n))
+	}
+	load.audit(site.with("DAYMARK_TEST_CLOCK=" + afterMidnight))
+}

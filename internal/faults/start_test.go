@@ -1,0 +1,109 @@
+package faults
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/redistest"
+)
+
+func TestABadConnectionIsOneLineWithoutThePassword(t *testing.T) {
+	begin(t)
+	locked := redistest.New(t, "--requirepass", "right").Addr()
+	plain := redistest.New(t).Addr()
+	node := redistest.New(t, "--cluster-enabled", "yes", "--cluster-port", fmt.Sprint(freePort(t))).Addr()
+	sentinel := redistest.NewSentinel(t).Watcher.Addr()
+	dead := redistest.New(t)
+	dead.Kill()
+	gone := dead.Addr()
+
+	for _, test := range []struct{ flags, says string }{
+		{"--redis redis://:s3cret@" + gone, "cannot use Redis at " + gone + ": dial tcp"},
+		{"--redis redis://:s3cret@" + locked, "cannot use Redis at " + locked + ": WRONGPASS"},
+		{"--redis redis://" + locked, "cannot use Redis at " + locked + ": NOAUTH"},
+		{"--redis redis://:s3cret@" + plain + "/99", "DB index is out of range"},
+		{"--redis redis://" + node, node + ": it needs --redis-mode cluster"},
+		{"--redis redis://" + sentinel, sentinel + ": it needs --redis-mode sentinel"},
+		{"--redis " + plain, "--redis: is not a URL"},
+		{"--redis redis://:s3cret%@" + plain, "--redis: is not a URL"},
+		{"--redis redis://:1#s3cret@" + plain, "--redis: is not a URL"},
+		{"--redis redis://:1?s3cret@" + plain, "--redis: is not a URL"},
+		{"--redis redis://" + plain + " --redis redis://" + plain, "--redis: takes one URL"},
+		{"--redis redis://" + plain + " --wait-replicas=-1", "--wait-replicas: must be 0 or more"},
+		{"--wait-replicas 1", "need --redis"},
+		{"--redis-mode cluster", "need --redis"},
+		{"--redis-mode ring --redis redis://" + plain, "--redis-mode must be one of"},
+		{"--redis-mode cluster --redis redis://:s3cret@" + gone, "cannot use Redis at " + gone + ": dial tcp"},
+		{"--redis-mode cluster --redis redis://" + plain, "cluster support disabled"},
+		{"--redis-mode cluster --redis redis://" + node + "/3", "a Cluster has only database 0"},
+		{"--redis-mode sentinel --redis redis://" + sentinel, "--redis: must name the master"},
+		{"--redis-mode sentinel --redis redis://" + sentinel + "?master_name=other&password=s3cret", "no Sentinel knows a master of that master_name"},
+		{"--redis-mode sentinel --redis redis://:s3cret@" + gone + "?master_name=m --redis redis://" + plain, "cannot use Redis at " + gone + ", " + plain},
+	} {
+		output := site{}.run(t, append([]string{"export"}, strings.Fields(test.flags)...)...)
+		assert.NotZero(t, output.Code, test.flags)
+		assert.Contains(t, output.Stderr, test.says, test.flags)
+		assert.Equal(t, 1, strings.Count(output.Stderr, "\n"), output.Stderr)
+		assert.NotContains(t, output.Stderr, "s3cret")
+	}
+}
+
+func freePort(t *testing.T) int {
+	port, err := redistest.FreePort()
+	require.NoError(t, err)
+	return port
+}
+
+func TestServeWarnsIfRedisCanLoseData(t *testing.T) {
+	begin(t)
+	for _, test := range []struct{ settings, warning string }{
+		{"--appendonly yes", ""},
+		{"--save 60 1", ""},
+		{"--appendonly no", "Redis keeps nothing on disk"},
+		{"--appendonly yes --maxmemory 1gb", ""},
+		{"--appendonly yes --maxmemory-policy allkeys-lru", ""},
+		{"--appendonly yes --maxmemory 1gb --maxmemory-policy volatile-lru", "Redis may evict keys"},
+		{"--appendonly yes --maxmemory 1gb --maxmemory-policy allkeys-lru --rename-command config hidden", "Redis may evict keys"},
+		{"--appendonly yes --rename-command config hidden", ""},
+		{"--user default on nopass ~* +@all -config", "Redis may keep nothing on disk"},
+		{"--user default on nopass ~* +@all -config -info", "could not check"},
+	} {
+		redis := redistest.New(t, strings.Fields(test.settings)...)
+		server := at(redis.URL()).serve(t)
+		if log := server.log(t); test.warning == "" {
+			assert.Empty(t, log, test.settings)
+		} else {
+			assert.Contains(t, log, test.warning, test.settings)
+			assert.Equal(t, 1, strings.Count(log, "\n"), log)
+		}
+		assert.True(t, server.ready(t), test.settings)
+		server.kill()
+		redis.Kill()
+	}
+}
+
+func TestAServerWithAWrongClockIsNotReady(t *testing.T) {
+	begin(t)
+	// A real Redis cannot be given another time than the machine's.
+	redis := miniredis.RunT(t)
+	url := "redis://" + redis.Addr()
+	server, stopped := site{"DAYMARK_REDIS=" + url}.serve(t), at(url).serve(t)
+
+	for _, skew := range []time.Duration{time.Hour, -time.Minute} {
+		redis.SetTime(time.Now().Add(skew))
+		status, body := server.get(t, "/readyz")
+		assert.Equal(t, http.StatusServiceUnavailable, status)
+		assert.Contains(t, body, "this server's clock is")
+		assert.True(t, stopped.ready(t), "a test clock is exempt")
+
+		redis.SetTime(time.Time{})
+		assert.True(t, server.ready(t))
+	}
+}

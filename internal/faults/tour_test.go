@@ -1,0 +1,194 @@
+package faults
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/redistest"
+)
+
+// restrict gives the nodes the ACL user of the operations page, and checks at the
+// end of the test that it was denied nothing.
+func restrict(t *testing.T, nodes ...*redistest.Server) {
+	page, err := os.ReadFile("../../docs/operations.md")
+	require.NoError(t, err)
+	var command []any
+	for word := range strings.FieldsSeq(regexp.MustCompile("ACL SETUSER [^`]+").FindString(string(page))) {
+		command = append(command, word)
+	}
+	require.Contains(t, command, ">PASSWORD")
+	for _, node := range nodes {
+		node.Do(t, command...)
+		t.Cleanup(func() { assert.Empty(t, node.Do(t, "acl", "log").Val()) })
+	}
+}
+
+func TestEverythingWorksUnderTheDocumentedACL(t *testing.T) {
+	begin(t)
+	t.Run("rediss", func(t *testing.T) {
+		if runtime.GOOS != "linux" {
+			t.Skip("SSL_CERT_FILE is not read here")
+		}
+		t.Parallel()
+		redis := redistest.NewTLS(t)
+		restrict(t, redis.Server)
+		site := at("rediss://daymark:PASSWORD@" + redis.SecureAddr)
+		assert.Contains(t, site.run(t, "export").Stderr, "certificate signed by unknown authority")
+		tour(t, site.with("SSL_CERT_FILE="+redis.Certificate), redis.Server)
+	})
+	t.Run("cluster", func(t *testing.T) {
+		t.Parallel()
+		cluster := redistest.NewCluster(t)
+		// A master that was replaced stays in the Cluster's tables while it is down.
+		cluster.Failover(t, 1)
+		redistest.Await(t, "the Cluster is up", func() bool {
+			return !slices.ContainsFunc(cluster.Masters, func(master *redistest.Server) bool {
+				return !strings.Contains(master.Do(t, "cluster", "info").Val().(string), "cluster_state:ok")
+			})
+		})
+		restrict(t, cluster.Masters[0], cluster.Masters[1], cluster.Masters[2], cluster.Replicas[0], cluster.Replicas[2])
+		urls := "redis://daymark:PASSWORD@" + cluster.Replicas[1].Addr() + "," + cluster.Masters[0].URL()
+		tour(t, at(urls).with("DAYMARK_REDIS_MODE=cluster"), cluster.Masters...)
+	})
+	t.Run("sentinel", func(t *testing.T) {
+		t.Parallel()
+		sentinel := redistest.NewSentinel(t)
+		restrict(t, sentinel.Nodes()...)
+		site := onSentinel(sentinel).with("DAYMARK_REDIS="+sentinel.URL()+"&username=daymark&password=PASSWORD", "DAYMARK_WAIT_REPLICAS=2")
+		tour(t, site, sentinel.Master)
+	})
+}
+
+// stops call every field that reaches Redis.
+var stops = []struct{ call, answer string }{
+	{`mutation { saveProgram(input: {id: "default", cycle: [{points: 5}], makeUp: {windowDays: 7, perMonth: 3}, maxFreezes: 1, freezePrice: 1,
+		gifts: [{key: "daily", every: DAY, reward: {points: 10}}]}) { program { id } } }`, `{"saveProgram": {"program": {"id": "default"}}}`},
+	{
+		`mutation {
+			checkIn(input: {userId: "old-0", idempotencyKey: "k"}) { status }
+			makeUp(input: {userId: "1", date: "2026-03-09"}) { status }
+			claim(input: {userId: "old-0", gift: "daily"}) { status }
+			buyFreeze(input: {userId: "old-0", idempotencyKey: "k"}) { status }
+			adjustBalance(input: {userId: "old-0", points: 6, idempotencyKey: "k"}) { status }
+			updateUser(input: {userId: "old-0", displayName: "Ann"}) { user { points } }
+			eraseUser(input: {userId: "old-1"}) { erased }
+		}`,
+		`{"checkIn": {"status": "CHECKED_IN"}, "makeUp": {"status": "MADE_UP"}, "claim": {"status": "CLAIMED"}, "buyFreeze": {"status": "ADJUSTED"},
+		"adjustBalance": {"status": "ADJUSTED"}, "updateUser": {"user": {"points": 20}}, "eraseUser": {"erased": true}}`,
+	},
+	{
+		`{ viewer { role } program { id } programs { id } dailyCount(date: "2026-03-09")
+			user(userId: "old-0") { totalDays } streak(userId: "old-0") { current } calendar(userId: "old-0") { count } }`,
+		`{"viewer": {"role": "ADMIN"}, "program": {"id": "default"}, "programs": [{"id": "default"}, {"id": "old"}], "dailyCount": 99,
+		"user": {"totalDays": 4}, "streak": {"current": 4}, "calendar": {"count": 4}}`,
+	},
+	{
+		`{ leaderboard { size entries(first: 1) { nodes { displayName } } entry(userId: "old-2") { rank }
+			around(userId: "old-0", each: 1) { rank } among(userIds: ["old-2"]) { score } } }`,
+		`{"leaderboard": {"size": 100, "entries": {"nodes": [{"displayName": "Ann"}]}, "entry": {"rank": 2},
+		"around": [{"rank": 1}, {"rank": 2}], "among": [{"score": 3}]}}`,
+	},
+	{
+		`{ analytics {
+			totalUsers activeUsers(from: "2026-03-09", to: "2026-03-10")
+			activeSeries(from: "2026-03-10", to: "2026-03-10", window: 7) { count }
+			lifecycle(from: "2026-03-10", to: "2026-03-10") { returning dormant }
+			retention(from: "2026-03-07", to: "2026-03-07") { cohorts { size } }
+			stickiness(from: "2026-03-09", to: "2026-03-10") { users }
+			streakLengths(starts: [4]) { users }
+			expiringStreaks(at: "2026-03-20T00:00:00Z", minLength: 4) { nodes }
+			expiringStreakCount(at: "2026-03-20T00:00:00Z")
+			segment(where: {not: {anyDay: {from: "2026-03-09", to: "2026-03-10"}}}) { count contains(userId: "1") userIds { nodes } }
+		} }`,
+		`{"analytics": {"totalUsers": 100, "activeUsers": 99, "activeSeries": [{"count": 100}], "lifecycle": [{"returning": 1, "dormant": 98}],
+		"retention": {"cohorts": [{"size": 99}]}, "stickiness": [{"users": 98}, {"users": 1}], "streakLengths": [{"users": 1}],
+		"expiringStreaks": {"nodes": ["old-0"]}, "expiringStreakCount": 100, "segment": {"count": 1, "contains": true, "userIds": {"nodes": ["1"]}}}}`,
+	},
+	{`{ events(first: 1) { hasMore } }`, `{"events": {"hasMore": true}}`},
+	{`mutation { deleteProgram(input: {id: "old"}) { deleted } }`, `{"deleteProgram": {"deleted": true}}`},
+	{`mutation { setClock(input: {to: "2026-03-11T12:00:00Z"}) { now } }`, `{"setClock": {"now": "2026-03-11T12:00:00Z"}}`},
+}
+
+// tour runs every command and the whole API, with all the work behind it.
+func tour(t *testing.T, site site, masters ...*redistest.Server) {
+	commands := []string{"serve", "demo"}
+	run := func(args ...string) string {
+		commands = append(commands, args[0])
+		return site.must(t, args...)
+	}
+	source := redistest.New(t)
+	source.Do(t, "setbit", "checkin_260308", 1, 1)
+	run("import", logFile(t, history(100, 3)))
+	run("import-bitmaps", "--from", source.URL(), "--keys", "checkin_{yy}{mm}{dd}")
+	run("import-streaks", "--program", "old", writeFile(t, "user_id,last_checkin_time,checkin_count\ngone,2026-03-09,5\n"))
+
+	var losses atomic.Int64
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "STREAK_LOST") {
+			losses.Add(1)
+		}
+	}))
+	defer receiver.Close()
+	server := site.serve(t, "--webhook-url", receiver.URL, "--webhook-secret", "whsec_"+strings.Repeat("c2VjcmV0", 4))
+	assert.True(t, server.ready(t))
+	var called strings.Builder
+	for _, stop := range stops {
+		assert.JSONEq(t, stop.answer, server.Do(t, stop.call, nil))
+		called.WriteString(stop.call)
+	}
+	redistest.Await(t, "the lapsed streaks are swept and sent", func() bool { return losses.Load() >= 99 })
+	redistest.Await(t, "the deleted program is freed", func() bool {
+		return !slices.ContainsFunc(masters, func(master *redistest.Server) bool { return len(master.Keys(t, "*:u:gone")) > 0 })
+	})
+
+	for _, master := range masters {
+		for _, pattern := range []string{"*:day:*", "*:board:*", "*:ids:*", "*:counts"} {
+			damage(t, master, pattern, "del")
+		}
+		damage(t, master, "*:everyone:*", "setbit", 999, 1)
+	}
+	assert.Equal(t, 1, site.run(t, "verify").Code)
+	run("verify", "--repair")
+	run("verify")
+
+	file := filepath.Join(t.TempDir(), "backup")
+	run("backup", file)
+	run("restore", file, "--prefix", "daymark:copy", "--partitions", "5")
+	run("verify", "--prefix", "daymark:copy")
+	assert.ElementsMatch(t, strings.Fields(run("export")), strings.Fields(run("export", "--prefix", "daymark:copy")))
+	assert.NotContains(t, server.log(t), "NOPERM")
+
+	for _, field := range server.fields(t, "Query", "Mutation", "Leaderboard", "Analytics", "Segment") {
+		assert.Regexp(t, `\b`+field+`\b`, called.String()+" id by date", "the tour leaves out a field")
+	}
+	for _, command := range regexp.MustCompile(`(?m)^  ([a-z-]+) `).FindAllStringSubmatch(site.must(t, "--help"), -1) {
+		if !strings.HasPrefix(command[1], "-") {
+			assert.Contains(t, commands, command[1], "the tour leaves out a command")
+		}
+	}
+}
+
+func (s *server) fields(t *testing.T, types ...string) (names []string) {
+	for _, name := range types {
+		var data struct {
+			Type struct{ Fields []struct{ Name string } }
+		}
+		s.Into(t, &data, `{ type: __type(name: "`+name+`") { fields { name } } }`, nil)
+		for _, field := range data.Type.Fields {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
