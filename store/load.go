@@ -124,7 +124,7 @@ func (l *Loader) flush(ctx context.Context, i int) error {
 		return err
 	}
 	l.batches[i] = loadBatch{first: batch.first + len(batch.userIDs), counts: batch.counts}
-	return l.program.store.pipeline(ctx, func(pipe redis.Pipeliner) {
+	return l.program.store.pipelineConfirmed(ctx, func(pipe redis.Pipeliner) {
 		batch.writeRecords(ctx, pipe, part)
 		batch.writeBitmaps(ctx, pipe, part, l.program.store.chunkBits)
 		batch.writeBoards(ctx, pipe, part, l.boards)

@@ -38,6 +38,14 @@ func (s *Store) evalConfirmed(ctx context.Context, sc script, call *redis.Cmd) e
 	return s.call(ctx, sc.through(s.sendConfirmed), []redis.Cmder{call})
 }
 
+// pipelineConfirmed is pipeline for writes to one partition that a caller will be told of.
+func (s *Store) pipelineConfirmed(ctx context.Context, queue func(redis.Pipeliner)) error {
+	if s.waitReplicas == 0 {
+		return s.pipeline(ctx, queue)
+	}
+	return s.call(ctx, s.sendConfirmed, s.queued(queue))
+}
+
 // confirm reports whether what a write read is still there, and on the replicas.
 // A repeat acknowledges a check-in as much as the first answer would have, and
 // the first may have failed for want of replicas.

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -131,4 +132,22 @@ func TestAWriteThatNoReplicaHoldsIsNeverAcknowledged(t *testing.T) {
 	for call, answer := range calls {
 		assert.JSONEq(t, answer, server.Do(t, call, nil))
 	}
+}
+
+func TestARestoreWaitsForTheReplicasOfEveryMaster(t *testing.T) {
+	begin(t)
+	cluster := redistest.NewCluster(t)
+	site := onCluster(cluster).with("DAYMARK_WAIT_REPLICAS=1")
+	file := filepath.Join(t.TempDir(), "backup")
+	site.must(t, "import", logFile(t, history(100, 1)))
+	site.must(t, "backup", file)
+
+	// Not the master with the programs, whose replica is waited for in any case.
+	shard := slices.IndexFunc(cluster.Masters, func(master *redistest.Server) bool { return len(master.Keys(t, "*{programs}")) == 0 })
+	mend := cutReplicas(t, cluster.Masters[shard], cluster.Replicas[shard:shard+1])
+	assert.Contains(t, site.run(t, "restore", file, "--prefix", "copy").Stderr, "0 replicas confirmed the write")
+
+	mend()
+	site.must(t, "restore", file, "--prefix", "copy")
+	assert.Len(t, site.with("DAYMARK_PREFIX=copy").exported(t, "default"), 100)
 }
