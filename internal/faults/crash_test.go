@@ -44,9 +44,9 @@ func logFile(t *testing.T, rows []string) string {
 	return writeFile(t, "user_id,date\n"+strings.Join(rows, "\n"))
 }
 
-// exported returns the rows of history that a program holds.
-func (s site) exported(t *testing.T, program string) (rows []string) {
-	for line := range strings.Lines(s.must(t, "export", "--program", program)) {
+// exported returns the rows of history that the default program holds.
+func (s site) exported(t *testing.T) (rows []string) {
+	for line := range strings.Lines(s.must(t, "export")) {
 		if strings.HasPrefix(line, "old-") {
 			rows = append(rows, strings.Join(strings.Split(line, ",")[:2], ","))
 		}
@@ -67,11 +67,11 @@ func TestDaymarkIsKilledDuringAnImport(t *testing.T) {
 	kill := start(t, proxy.site().command("import", file))
 	redistest.Await(t, "the import has begun", func() bool { return len(redis.Keys(t, "*:u:old-*")) > 0 })
 	kill()
-	require.Less(t, len(site.exported(t, "default")), len(rows))
+	require.Less(t, len(site.exported(t)), len(rows))
 	site.must(t, "verify")
 
 	site.must(t, "import", file)
-	assert.Equal(t, rows, site.exported(t, "default"))
+	assert.Equal(t, rows, site.exported(t))
 	load.audit(site)
 }
 
@@ -90,7 +90,7 @@ func TestDaymarkIsKilledDuringAnErasure(t *testing.T) {
 	redistest.Await(t, "the erasure has begun", func() bool { return redis.Do(t, "get", record).Val() != whole })
 	victim.kill()
 	require.NotEmpty(t, redis.Keys(t, "*:u:old-0"))
-	assert.Empty(t, site.exported(t, "default"), "a half-erased user shows nothing")
+	assert.Empty(t, site.exported(t), "a half-erased user shows nothing")
 	site.must(t, "verify")
 
 	heir := site.serve(t)

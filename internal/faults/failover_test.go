@@ -149,5 +149,5 @@ func TestARestoreWaitsForTheReplicasOfEveryMaster(t *testing.T) {
 
 	mend()
 	site.must(t, "restore", file, "--prefix", "copy")
-	assert.Len(t, site.with("DAYMARK_PREFIX=copy").exported(t, "default"), 100)
+	assert.Len(t, site.with("DAYMARK_PREFIX=copy").exported(t), 100)
 }
