@@ -36,15 +36,13 @@ func (v *verifier) compareBoards(ctx context.Context, sp *span) (suspicions []su
 				members = append(members, member)
 			}
 		}
-		for some := range slices.Chunk(members, recordsPerRead) {
-			scores := redis.NewStringSliceCmd(ctx, append([]any{"zmscore", key}, some...)...)
-			if err := v.store.do(ctx, scores); err != nil {
-				return nil, err
-			}
-			for i, score := range scores.Val() {
-				if score != "0" {
-					suspicions = append(suspicions, v.suspectMember(sp.part, board, some[i].(string), true))
-				}
+		scores, err := v.readMany(ctx, []any{"zmscore", key}, members)
+		if err != nil {
+			return nil, err
+		}
+		for i, score := range scores {
+			if score != "0" {
+				suspicions = append(suspicions, v.suspectMember(sp.part, board, members[i].(string), true))
 			}
 		}
 	}

@@ -102,36 +102,43 @@ func (v *verifier) checkMissing(ctx context.Context, part partition, userID stri
 	return err
 }
 
-// recordsPerRead keeps one MGET well under a millisecond.
-const recordsPerRead = 256
+// argumentsPerRead keeps one command well under a millisecond.
+const argumentsPerRead = 256
+
+// readMany sends a command such as MGET as several short ones, in one round trip.
+func (v *verifier) readMany(ctx context.Context, command, arguments []any) (replies []string, err error) {
+	var reads []redis.Cmder
+	for some := range slices.Chunk(arguments, argumentsPerRead) {
+		reads = append(reads, redis.NewStringSliceCmd(ctx, slices.Concat(command, some)...))
+	}
+	err = v.store.do(ctx, reads...)
+	for _, read := range reads {
+		replies = append(replies, read.(*redis.StringSliceCmd).Val()...)
+	}
+	return replies, err
+}
 
 // records reads some of a partition's records. It reports a damaged one, and
 // returns it as missing.
 func (v *verifier) records(ctx context.Context, part partition, userIDs []string) ([]storedRecord, error) {
-	var gets []redis.Cmder
-	for batch := range slices.Chunk(userIDs, recordsPerRead) {
-		args := append(make([]any, 0, 1+len(batch)), "mget")
-		for _, userID := range batch {
-			args = append(args, part.recordKey(userID))
-		}
-		gets = append(gets, redis.NewStringSliceCmd(ctx, args...))
+	keys := make([]any, len(userIDs))
+	for i, userID := range userIDs {
+		keys[i] = part.recordKey(userID)
 	}
-	records := make([]storedRecord, 0, len(userIDs))
-	for _, get := range gets {
-		if err := v.store.do(ctx, get); err != nil {
-			return nil, err
+	texts, err := v.readMany(ctx, []any{"mget"}, keys)
+	if err != nil {
+		return nil, err
+	}
+	records := make([]storedRecord, len(userIDs))
+	for i, userID := range userIDs {
+		record, err := decodeRecord(userID, texts[i])
+		if err == nil && record.OwnZone != "" {
+			_, err = checkin.LoadZone(record.OwnZone)
 		}
-		for _, text := range get.(*redis.StringSliceCmd).Val() {
-			userID := userIDs[len(records)]
-			record, err := decodeRecord(userID, text)
-			if err == nil && record.OwnZone != "" {
-				_, err = checkin.LoadZone(record.OwnZone)
-			}
-			if err != nil {
-				record = storedRecord{}
-				v.foundDamaged(part.recordKey(userID), userID, strings.TrimPrefix(err.Error(), fmt.Sprintf("user %q: ", userID)))
-			}
-			records = append(records, record)
+		if err == nil {
+			records[i] = record
+		} else {
+			v.foundDamaged(part.recordKey(userID), userID, strings.TrimPrefix(err.Error(), fmt.Sprintf("user %q: ", userID)))
 		}
 	}
 	return records, nil

@@ -267,6 +267,13 @@ func TestADamagedRecordIsNamedAndItsIndexLeftAlone(t *testing.T) {
 			assert.Equal(t, store.Mismatch{Subject: store.InRecords, Key: x.part + "u:u1", UserID: "u1"}, found[0])
 			assert.Equal(t, want, x.index())
 		}
+		// A record put back from elsewhere brings a number that may be another's.
+		others := slices.Sorted(slices.Values(x.raw.HVals(t.Context(), x.part+"ids:0").Val()))
+		other := others[len(others)-1]
+		x.do("set", "u:u1", x.do("get", "u:"+other).Val())
+		assert.Contains(t, fmt.Sprint(x.verify(true)), "has the same number")
+		assert.Empty(t, x.verify(false))
+
 		x.do("del", "u:u1")
 		assert.NotEmpty(t, x.verify(true))
 		assert.Empty(t, x.verify(false))
