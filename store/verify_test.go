@@ -136,7 +136,7 @@ func TestVerifyFindsAndMendsEachKindOfDamage(t *testing.T) {
 		{"a key of no day", func(x indexed) { x.do("set", "day:never:0", "x") }, store.InKeys, "no record can call for"},
 		{"a board of no ranking", func(x indexed) { x.do("zadd", "board:LUCK:0", 0, "x") }, store.InKeys, "no record can call for"},
 		{"a key of no partition", func(x indexed) {
-			x.part = x.part[:strings.Index(x.part, "{")] + "{elsewhere}:"
+			x.part = strings.Replace(x.part, "{", "{elsewhere", 1)
 			x.do("set", "everyone:0", "x")
 		}, store.InKeys, "no record can call for"},
 		{"the fence has another type", func(x indexed) { x.do("del", "fence"); x.do("rpush", "fence", "x") }, store.InKeys, "is not a string"},

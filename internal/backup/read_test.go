@@ -47,7 +47,9 @@ func TestARefusalNamesItsCause(t *testing.T) {
 	body := unsealed(text)
 	first := func(pattern string) string { return regexp.MustCompile(pattern).FindString(body) }
 	// edited has a checksum that matches, as if a script had written the file.
-	edited := func(pattern, replacement string) string { return sealed(strings.Replace(body, first(pattern), replacement, 1)) }
+	edited := func(pattern, replacement string) string {
+		return sealed(strings.Replace(body, first(pattern), replacement, 1))
+	}
 	const ada, program = `\{"user":"ada".*\n`, `\{"program".*\n`
 	require.Equal(t, text, sealed(body))
 

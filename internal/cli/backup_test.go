@@ -18,11 +18,11 @@ import (
 
 // withThirtyUsers imports one check-in for each of u0 to u29.
 func withThirtyUsers(t *testing.T, site apitest.Site) apitest.Site {
-	log := "user_id,date\n"
+	log := []byte("user_id,date\n")
 	for i := range 30 {
-		log += fmt.Sprintf("u%d,2026-03-01\n", i)
+		log = fmt.Appendf(log, "u%d,2026-03-01\n", i)
 	}
-	imported := site.Pipe(t, log, "import", "-")
+	imported := site.Pipe(t, string(log), "import", "-")
 	require.Zero(t, imported.Code, imported.Stderr)
 	return site
 }
