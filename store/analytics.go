@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/redis/go-redis/v9"
+
 	"daymark/internal/checkin"
 	"daymark/internal/fault"
 )
@@ -68,7 +70,7 @@ func (a *Analytics) ActiveSeries(ctx context.Context, from, to checkin.Day, wind
 const countersAtOnce = 2048
 
 // dailyCounts is Program.dailyCounts for a range of any length.
-func (a *Analytics) dailyCounts(ctx context.Context, days checkin.Range) (counts []int, err error) {
+func (a *Analytics) dailyCounts(ctx context.Context, days checkin.Range, first ...redis.Cmder) (counts []int, err error) {
 	const counterWork = keyWork / 4
 	partitions := len(a.program.partitions)
 	if err := a.budget.spend(work(days.Days()*partitions) * counterWork); err != nil {
@@ -76,11 +78,11 @@ func (a *Analytics) dailyCounts(ctx context.Context, days checkin.Range) (counts
 	}
 	step := checkin.Day(countersAtOnce / partitions)
 	for from := days.From; from <= days.To; from += step {
-		some, err := a.program.dailyCounts(ctx, checkin.Range{From: from, To: min(days.To, from+step-1)})
+		some, err := a.program.dailyCounts(ctx, checkin.Range{From: from, To: min(days.To, from+step-1)}, first...)
 		if err != nil {
 			return nil, err
 		}
-		counts = append(counts, some...)
+		counts, first = append(counts, some...), nil
 	}
 	return counts, nil
 }

@@ -22,11 +22,6 @@ local function call(...)
 end
 
 local lengths = {}
-local function length(key)
-  lengths[key] = lengths[key] or call('STRLEN', key)
-  return lengths[key]
-end
-
 local function shorter(a, b)
   return lengths[a] < lengths[b]
 end
@@ -38,7 +33,12 @@ local groupSize, slowBytes = 16, 8192
 
 local function combine(op, target, sources)
   local slack = slowBytes / math.min(#sources, groupSize)
-  table.sort(sources, shorter)
+  for _, source in ipairs(sources) do
+    if lengths[source] ~= lengths[sources[1]] then
+      table.sort(sources, shorter)
+      break
+    end
+  end
   local at = 1
   while sources[at] do
     local group, shortest = {}, lengths[sources[at]]
@@ -64,8 +64,10 @@ for _, step in ipairs(cjson.decode(ARGV[2])) do
   else
     local sources = {}
     for i = 3, #step do
-      if length(KEYS[step[i]]) > 0 then
-        sources[#sources + 1] = KEYS[step[i]]
+      local source = KEYS[step[i]]
+      lengths[source] = lengths[source] or call('STRLEN', source)
+      if lengths[source] > 0 then
+        sources[#sources + 1] = source
       elseif op == 'AND' then
         sources = {}
         break

@@ -17,9 +17,11 @@ const (
 	// figureWork is what it takes to set up, look up and remember one figure.
 	figureWork work = 64_000
 
-	// turnWork is how much is sent to a node at a time, and so about how long a
-	// check-in can be kept waiting.
-	turnWork work = 10_000_000
+	// scriptWork is the size that long work is cut to.
+	scriptWork work = 10_000_000
+	// turnWork is how many small scripts share a round trip. A check-in waits
+	// for about one turn.
+	turnWork = 2 * scriptWork
 	// setWork is the most that one set may take in one script.
 	setWork work = 64_000_000
 	// requestWork is the budget for all the analytics of one request.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -25,8 +26,9 @@ func (s *Store) DailyCount(ctx context.Context, programID string, day *checkin.D
 	return counts[0], nil
 }
 
-// dailyCounts sums the partitions' counters for each day of a range.
-func (p *Program) dailyCounts(ctx context.Context, days checkin.Range) ([]int, error) {
+// dailyCounts sums the partitions' counters for each day of a range. Any other
+// commands run first, in the same round trip.
+func (p *Program) dailyCounts(ctx context.Context, days checkin.Range, first ...redis.Cmder) ([]int, error) {
 	fields := make([]any, days.Days())
 	for i := range fields {
 		fields[i] = dayField(days.From + checkin.Day(i))
@@ -35,7 +37,7 @@ func (p *Program) dailyCounts(ctx context.Context, days checkin.Range) ([]int, e
 	for i, part := range p.partitions {
 		cmds[i] = redis.NewFloatSliceCmd(ctx, append([]any{"hmget", part.countsKey()}, fields...)...)
 	}
-	if err := p.store.do(ctx, cmds...); err != nil {
+	if err := p.store.do(ctx, slices.Concat(first, cmds)...); err != nil {
 		return nil, fmt.Errorf("reading day counts: %w", err)
 	}
 	counts := make([]int, len(fields))

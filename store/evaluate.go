@@ -92,7 +92,7 @@ func (a *Analytics) evaluate(ctx context.Context, sets []*userSet) ([]int, error
 		return onNode.countInGo(ctx, sets, add)
 	}
 	if largest <= all.passesIn(setWork) {
-		batches := batchSets(sets, all.passesIn(turnWork))
+		batches := batchSets(sets, all.passesIn(scriptWork))
 		passes = 0
 		for _, batch := range batches {
 			passes += batch.passes

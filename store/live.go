@@ -149,7 +149,7 @@ func (l liveStreaks) eachGroup(ctx context.Context, part partition, visit func(l
 		return err
 	}
 	groupWork := work(1+len(l.bounds)) * keyWork
-	limit := int(turnWork / groupWork)
+	limit := int(scriptWork / groupWork)
 	for from := "[" + l.from; ; {
 		args := []any{groupWidth, from, l.to, limit}
 		for _, bound := range l.bounds {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/redis/go-redis/v9"
 
 	"daymark/internal/checkin"
 )
@@ -85,11 +85,13 @@ func (a *Analytics) memoHashes(ctx context.Context, figures []figure) ([]memoHas
 	if span.Days() > memoDays {
 		return nil, nil
 	}
-	tokens, err := a.program.getEach(ctx, partition.memoKey)
-	if err != nil {
-		return nil, err
+	// Tokens go first. Read after an erasure, with counts from before it, they
+	// would name a state that the next check-in brings about.
+	tokens := make([]redis.Cmder, len(a.program.partitions))
+	for i, part := range a.program.partitions {
+		tokens[i] = redis.NewStringCmd(ctx, "get", part.memoKey())
 	}
-	counts, err := a.dailyCounts(ctx, span)
+	counts, err := a.dailyCounts(ctx, span, tokens...)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +99,11 @@ func (a *Analytics) memoHashes(ctx context.Context, figures []figure) ([]memoHas
 	for i, count := range counts {
 		before[i+1] = before[i] + int64(count)
 	}
-	past := sha256.Sum256([]byte(a.program.definition.Generation + strings.Join(tokens, " ")))
+	state := []byte(a.program.definition.Generation)
+	for _, token := range tokens {
+		state = append(append(state, ' '), token.(*redis.StringCmd).Val()...)
+	}
+	past := sha256.Sum256(state)
 	hashes := make([]memoHash, len(figures))
 	for i, f := range figures {
 		checkIns := before[f.days.To-span.From+1] - before[f.days.From-span.From]

@@ -81,7 +81,7 @@ type tally []bitmap
 // tally returns on how many of some days each user checked in.
 func (c chunk) tally(ctx context.Context, days checkin.Range) (tally, error) {
 	t := make(tally, bits.Len(uint(days.Days())))
-	step := checkin.Day(max(1, turnWork/c.pass/fetchPasses))
+	step := checkin.Day(max(1, scriptWork/c.pass/fetchPasses))
 	for from := days.From; from <= days.To; from += step {
 		var keys []string
 		for day := from; day <= min(days.To, from+step-1); day++ {
