@@ -13,9 +13,9 @@ type Mismatch struct {
 	Subject Subject
 	Key     string
 	// UserID is empty if it concerns no user.
-	UserID  string
-	Problem string
-	Mended  bool
+	UserID   string
+	Problem  string
+	Repaired bool
 }
 
 // Subject is the kind of key that a Mismatch is in.
@@ -35,18 +35,18 @@ const (
 var ErrProgramGone = errors.New("it was deleted or replaced meanwhile")
 
 // repairPasses is ample. Damage can spread while a pass runs, as when a lost next
-// number gives out old ones, so the last pass has to find nothing to mend.
+// number gives out old ones, so the last pass has to find nothing to repair.
 const repairPasses = 6
 
 // Verify checks every derived key against the records while writes go on, and
 // returns how many users the id map led to. What it reads in bulk only raises
-// suspicions: report gets those that a script has confirmed, one at a time.
+// suspicions: report gets those that a script has found true, one at a time.
 func (p *Program) Verify(ctx context.Context, repair bool, report func(Mismatch)) (users int, err error) {
 	damaged := map[string]bool{}
 	for range repairPasses {
 		v := &verifier{store: p.store, repair: repair, report: report, damaged: damaged, unsound: map[string]bool{}}
 		v.program.Store(p)
-		if err := v.pass(ctx); err != nil || !v.mended {
+		if err := v.pass(ctx); err != nil || !v.repaired {
 			return v.users, err
 		}
 	}
@@ -61,13 +61,13 @@ type verifier struct {
 	repair  bool
 	users   int
 
-	mu     sync.Mutex
-	report func(Mismatch)
-	mended bool
+	mu       sync.Mutex
+	report   func(Mismatch)
+	repaired bool
 	// damaged holds the keys of the records that cannot be read. What the index
 	// says of those users is left alone.
 	damaged map[string]bool
-	// unsound holds the keys that are known to be wrong and were not mended, and
+	// unsound holds the keys that are known to be wrong and were not repaired, and
 	// so cannot show that another key is. It is true for a wrong type.
 	unsound map[string]bool
 }
@@ -101,8 +101,8 @@ func (v *verifier) pass(ctx context.Context) error {
 func (v *verifier) found(m Mismatch, wrongType bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if m.Mended = v.repair; m.Mended {
-		v.mended = true
+	if m.Repaired = v.repair; m.Repaired {
+		v.repaired = true
 	} else {
 		v.unsound[m.Key] = v.unsound[m.Key] || wrongType
 	}

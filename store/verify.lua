@@ -1,4 +1,4 @@
--- Confirms suspected mismatches, and mends them if asked, unless what they were
+-- Decides suspected mismatches, and repairs them if asked, unless what they were
 -- judged by has changed since it was read.
 --
 -- KEYS[1] the fence        ARGV[1] the revision of the rules, or '' for any
@@ -6,9 +6,9 @@
 -- KEYS[3] a block of ids   ARGV[3] a place in it, or '' for no such condition
 --                          ARGV[4] the id there as it was read, or '' for none
 -- KEYS[4] the next number  ARGV[5] the bits in a chunk
--- KEYS[5] the memo         ARGV[6] its new token, or '' to mend nothing
+-- KEYS[5] the memo         ARGV[6] its new token, or '' to repair nothing
 --
--- Each further key is a claim, with its kind and two arguments:
+-- Each further key is an assertion, with its kind and two arguments:
 --   type    a type or 'none', unused     the key has that type, or is missing
 --   bit     offset, 0 or 1
 --   member  member, 0 or 1               it is absent, or there with the score 0
@@ -18,10 +18,10 @@
 --   tail    the chunk's first number, unused
 --                                        no byte is set past the last user's
 --   count   day, unused                  it counts the bits of the keys that
---                                        follow the last claim's: all its chunks
+--                                        follow the last assertion's: all its chunks
 --
 -- Returns 2 if the fence differs, 1 on another conflict, else the places, from 1,
--- of the claims that were false.
+-- of the assertions that were false.
 
 local found = redis.call('MGET', KEYS[1], KEYS[2], KEYS[4])
 if ARGV[1] ~= '' and found[1] ~= ARGV[1] then
@@ -31,10 +31,10 @@ elseif (found[2] or '') ~= ARGV[2]
   return 1
 end
 
-local claims, mend = (#ARGV - 6) / 3, ARGV[6] ~= ''
+local assertions, repair = (#ARGV - 6) / 3, ARGV[6] ~= ''
 local chunkBits, population = tonumber(ARGV[5]), tonumber(found[3] or '0')
 
--- Each kind returns nothing if its claim holds, and else the command that mends it.
+-- Each kind returns nothing if its assertion holds, and else the command that repairs it.
 local kinds = {}
 
 function kinds.type(key, wanted)
@@ -78,26 +78,26 @@ end
 
 function kinds.count(key, day)
   local count = 0
-  for i = 6 + claims, #KEYS do
+  for i = 6 + assertions, #KEYS do
     count = count + redis.call('BITCOUNT', KEYS[i])
   end
   if (redis.call('HGET', key, day) or '0') ~= tostring(count) then return { 'HSET', key, day, count } end
 end
 
-if ARGV[7] == 'count' and population > (#KEYS - 5 - claims) * chunkBits then
+if ARGV[7] == 'count' and population > (#KEYS - 5 - assertions) * chunkBits then
   return 1 -- A new chunk has begun.
 end
 
 local failed = {}
-for i = 1, claims do
+for i = 1, assertions do
   local at = 4 + 3 * i
   local command = kinds[ARGV[at]](KEYS[5 + i], ARGV[at + 1], ARGV[at + 2])
   if command then
     failed[#failed + 1] = i
-    if mend then redis.call(unpack(command)) end
+    if repair then redis.call(unpack(command)) end
   end
 end
-if mend and #failed > 0 then
+if repair and #failed > 0 then
   redis.call('SET', KEYS[5], ARGV[6])
 end
 return failed

@@ -42,7 +42,7 @@ func (v *verifier) checkTails(ctx context.Context, s *inventory) error {
 				size := int(sizes[i].Val())
 				reach = max(reach, min(size, inUse)*8)
 				if (size > chunkBits/8 || tails[i].Val() > 0) && v.sound(s.part.nextKey()) {
-					suspicions = append(suspicions, suspect(s.part, claim{"tail", key, first, "", InBitmaps, "the bitmap goes on past the last user"}))
+					suspicions = append(suspicions, suspect(s.part, assertion{"tail", key, first, "", InBitmaps, "the bitmap goes on past the last user"}))
 				}
 			}
 		}
@@ -50,7 +50,7 @@ func (v *verifier) checkTails(ctx context.Context, s *inventory) error {
 			s.spans[number] = true
 		}
 	}
-	return v.confirm(ctx, suspicions)
+	return v.decideAll(ctx, suspicions)
 }
 
 func (v *verifier) readableBitmaps(s *inventory, chunk int) (keys []string) {
@@ -82,7 +82,7 @@ func (v *verifier) checkCounts(ctx context.Context, s *inventory) error {
 		if day, _ := strconv.ParseInt(field, 10, 32); dayField(checkin.Day(day)) == field {
 			counted[checkin.Day(day)] += 0
 		} else {
-			suspicions = append(suspicions, suspect(s.part, claim{"field", key, field, "", InCounts, "there is a stray field " + strconv.Quote(field)}))
+			suspicions = append(suspicions, suspect(s.part, assertion{"field", key, field, "", InCounts, "there is a stray field " + strconv.Quote(field)}))
 		}
 	}
 	for day, count := range counted {
@@ -91,7 +91,7 @@ func (v *verifier) checkCounts(ctx context.Context, s *inventory) error {
 			suspicions = append(suspicions, v.suspectCount(s.part, day))
 		}
 	}
-	return v.confirm(ctx, suspicions)
+	return v.decideAll(ctx, suspicions)
 }
 
 func (v *verifier) countBits(ctx context.Context, s *inventory) (counted map[checkin.Day]int, unsound map[checkin.Day]bool, err error) {
@@ -122,7 +122,7 @@ func (v *verifier) countBits(ctx context.Context, s *inventory) (counted map[che
 func (v *verifier) suspectCount(part partition, day checkin.Day) suspicion {
 	return suspicion{part, func(ctx context.Context, _ *Program) (trial, error) {
 		used, err := v.numbersUsed(ctx, part)
-		t := trial{claims: []claim{{"count", part.countsKey(), dayField(day), "", InCounts, "the count of " + day.String() + " is wrong"}}}
+		t := trial{assertions: []assertion{{"count", part.countsKey(), dayField(day), "", InCounts, "the count of " + day.String() + " is wrong"}}}
 		for chunk := 0; chunk*v.store.chunkBits < used; chunk++ {
 			t.chunks = append(t.chunks, part.dayKey(day, chunk))
 		}

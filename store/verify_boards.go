@@ -85,7 +85,7 @@ func (v *verifier) checkPage(ctx context.Context, part partition, board checkin.
 			suspicions = append(suspicions, v.suspectMember(part, board, member, false))
 		}
 	}
-	return v.confirm(ctx, suspicions)
+	return v.decideAll(ctx, suspicions)
 }
 
 // userOf returns "" for a member that is too short to name a user.
@@ -111,9 +111,9 @@ func (v *verifier) suspectMember(part partition, board checkin.Board, member str
 		t := trial{userID: userID, record: record.text}
 		switch wanted := memberOf(board, userID, &record.Record); {
 		case missing && wanted != "":
-			t.claims = []claim{{"member", part.boardKey(board), wanted, 1, InBoards, "the user is missing from their place on " + name}}
+			t.assertions = []assertion{{"member", part.boardKey(board), wanted, 1, InBoards, "the user is missing from their place on " + name}}
 		case !missing && (member != wanted || member == ""):
-			t.claims = []claim{{"member", part.boardKey(board), member, 0, InBoards, "there is a stray entry on " + name}}
+			t.assertions = []assertion{{"member", part.boardKey(board), member, 0, InBoards, "there is a stray entry on " + name}}
 		}
 		return t, nil
 	}}

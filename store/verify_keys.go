@@ -38,32 +38,32 @@ func (v *verifier) checkKeys(ctx context.Context) (map[partition]*inventory, err
 		inventories[part] = &inventory{part: part, bitmaps: map[int]map[bitmapID]bool{}, spans: map[int]bool{}}
 	}
 	return inventories, p.scanKeys(ctx, func(keys []string) error {
-		var claims []claim
+		var assertions []assertion
 		for _, key := range keys {
 			part, name := splitKey(key)
 			wanted := v.noteKey(inventories[part], name)
 			if wanted == "none" {
-				claims = append(claims, claim{"type", key, wanted, "", InKeys, "no record can call for this key"})
+				assertions = append(assertions, assertion{"type", key, wanted, "", InKeys, "no record can call for this key"})
 			} else if wanted != "" {
-				claims = append(claims, claim{"type", key, wanted, "", InKeys, "the key is not a " + wanted})
+				assertions = append(assertions, assertion{"type", key, wanted, "", InKeys, "the key is not a " + wanted})
 			}
 		}
-		types := make([]*redis.StatusCmd, len(claims))
+		types := make([]*redis.StatusCmd, len(assertions))
 		err := v.store.pipeline(ctx, func(pipe redis.Pipeliner) {
-			for i, c := range claims {
-				types[i] = pipe.Type(ctx, c.key)
+			for i, a := range assertions {
+				types[i] = pipe.Type(ctx, a.key)
 			}
 		})
 		if err != nil {
 			return err
 		}
 		var suspicions []suspicion
-		for i, c := range claims {
-			if part, _ := splitKey(c.key); types[i].Val() != c.a {
-				suspicions = append(suspicions, suspect(part, c))
+		for i, a := range assertions {
+			if part, _ := splitKey(a.key); types[i].Val() != a.first {
+				suspicions = append(suspicions, suspect(part, a))
 			}
 		}
-		return v.confirm(ctx, suspicions)
+		return v.decideAll(ctx, suspicions)
 	})
 }
 

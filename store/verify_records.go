@@ -42,16 +42,16 @@ func (v *verifier) checkRecords(ctx context.Context, inventories map[partition]*
 	var nexts, renumberings []suspicion
 	for part, s := range inventories {
 		if v.readable(part.nextKey()) {
-			nexts = append(nexts, suspect(part, claim{"next", part.nextKey(), s.least, "", InNumbers, "the next number is damaged, or one in use"}))
+			nexts = append(nexts, suspect(part, assertion{"next", part.nextKey(), s.least, "", InNumbers, "the next number is damaged, or one in use"}))
 		}
 	}
-	if err := v.confirm(ctx, nexts); err != nil {
+	if err := v.decideAll(ctx, nexts); err != nil {
 		return err
 	}
 	for _, userID := range sharing {
 		renumberings = append(renumberings, v.suspectShared(p.partitionOf(userID), userID))
 	}
-	return v.confirm(ctx, renumberings)
+	return v.decideAll(ctx, renumberings)
 }
 
 // checkMapped returns the users whose number may be another's too. They can get a
@@ -88,7 +88,7 @@ func (v *verifier) checkMapped(ctx context.Context, s *inventory, userIDs []stri
 			}
 		}
 	}
-	return sharing, v.confirm(ctx, suspicions)
+	return sharing, v.decideAll(ctx, suspicions)
 }
 
 // checkMissing tells a record that was just erased from a key of another type,
@@ -178,7 +178,7 @@ func (v *verifier) suspectUnmapped(part partition, userID string) suspicion {
 	return suspicion{part, func(ctx context.Context, _ *Program) (trial, error) {
 		t, record, shared, err := v.placing(ctx, part, userID)
 		if record.text != "" && !shared {
-			t.claims = []claim{{
+			t.assertions = []assertion{{
 				"field", part.idsKey(record.number / idsPerBlock), record.number % idsPerBlock, userID,
 				InNumbers, "the id map does not lead to the user",
 			}}
@@ -187,7 +187,7 @@ func (v *verifier) suspectUnmapped(part partition, userID string) suspicion {
 	}}
 }
 
-// suspectShared mends by giving the user a new number. The next pass puts it in
+// suspectShared repairs by giving the user a new number. The next pass puts it in
 // the id map, and then sets their bits.
 func (v *verifier) suspectShared(part partition, userID string) suspicion {
 	return suspicion{part, func(ctx context.Context, _ *Program) (trial, error) {
@@ -199,7 +199,7 @@ func (v *verifier) suspectShared(part partition, userID string) suspicion {
 		if v.repair {
 			err = v.store.do(ctx, next)
 		}
-		t.claims = []claim{{
+		t.assertions = []assertion{{
 			"text", part.recordKey(userID), strconv.AppendInt(record.Encode(), next.Val()-1, 10), "",
 			InNumbers, fmt.Sprintf("user %q has the same number", t.holder.userID),
 		}}

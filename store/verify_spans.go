@@ -53,7 +53,7 @@ func (v *verifier) checkSpans(ctx context.Context, s *inventory) error {
 		if err != nil {
 			return err
 		}
-		if err := v.confirm(ctx, append(suspicions, missing...)); err != nil {
+		if err := v.decideAll(ctx, append(suspicions, missing...)); err != nil {
 			return err
 		}
 	}
@@ -116,17 +116,17 @@ func (v *verifier) readSpan(ctx context.Context, sp *span) (suspicions []suspici
 
 // suspectField is for a field that no commit writes, or one that holds nothing.
 func (v *verifier) suspectField(part partition, block int, field, value string) suspicion {
-	c := claim{"field", part.idsKey(block), field, "", InNumbers, "the id map has a stray field " + strconv.Quote(field)}
+	a := assertion{"field", part.idsKey(block), field, "", InNumbers, "the id map has a stray field " + strconv.Quote(field)}
 	place, err := strconv.Atoi(field)
 	if value != "" || err != nil || place < 0 || place >= idsPerBlock || strconv.Itoa(place) != field {
-		return suspect(part, c)
+		return suspect(part, a)
 	}
 	return suspicion{part, func(ctx context.Context, _ *Program) (trial, error) {
 		at, err := v.holder(ctx, part, block*idsPerBlock+place)
 		if at.userID != "" {
 			return trial{}, err
 		}
-		return trial{holder: at, claims: []claim{c}}, err
+		return trial{holder: at, assertions: []assertion{a}}, err
 	}}
 }
 
@@ -172,31 +172,34 @@ func (v *verifier) compareBits(ctx context.Context, s *inventory, sp *span, used
 
 // suspectNumber doubts a number's place in the id map, and its bit in each bitmap.
 func (v *verifier) suspectNumber(part partition, number int, bitmaps []bitmapID) []suspicion {
-	suspicions := []suspicion{v.suspectHolder(part, number, func(at *holder, _ *checkin.Record, holds bool) []claim {
+	suspicions := []suspicion{v.suspectHolder(part, number, func(at *holder, _ *checkin.Record, holds bool) []assertion {
 		if holds || at.userID == "" {
 			return nil
 		}
-		return []claim{{"field", part.idsKey(number / idsPerBlock), number % idsPerBlock, "", InNumbers, "the id map has the user at a number that is not theirs"}}
+		return []assertion{{
+			"field", part.idsKey(number / idsPerBlock), number % idsPerBlock, "",
+			InNumbers, "the id map has the user at a number that is not theirs",
+		}}
 	})}
 	chunk, offset := number/v.store.chunkBits, number%v.store.chunkBits
-	for some := range slices.Chunk(bitmaps, claimsPerScript) {
-		suspicions = append(suspicions, v.suspectHolder(part, number, func(_ *holder, record *checkin.Record, _ bool) (claims []claim) {
+	for some := range slices.Chunk(bitmaps, assertionsPerScript) {
+		suspicions = append(suspicions, v.suspectHolder(part, number, func(_ *holder, record *checkin.Record, _ bool) (assertions []assertion) {
 			for _, bitmap := range some {
-				c := claim{"bit", bitmap.key(part, chunk), offset, 0, InBitmaps, "bit " + strconv.Itoa(offset) + " is stray in " + bitmap.String()}
+				a := assertion{"bit", bitmap.key(part, chunk), offset, 0, InBitmaps, "bit " + strconv.Itoa(offset) + " is stray in " + bitmap.String()}
 				if bitmap.holds(record) {
-					c.b, c.problem = 1, "the user is missing from "+bitmap.String()
+					a.second, a.problem = 1, "the user is missing from "+bitmap.String()
 				}
-				claims = append(claims, c)
+				assertions = append(assertions, a)
 			}
-			return claims
+			return assertions
 		}))
 	}
 	return suspicions
 }
 
-// suspectHolder makes claims from the record of whoever holds a number. If the id
+// suspectHolder makes assertions from the record of whoever holds a number. If the id
 // map has nobody there, or someone whose record does not agree, that is a zero one.
-func (v *verifier) suspectHolder(part partition, number int, claims func(at *holder, record *checkin.Record, holds bool) []claim) suspicion {
+func (v *verifier) suspectHolder(part partition, number int, assertions func(at *holder, record *checkin.Record, holds bool) []assertion) suspicion {
 	return suspicion{part, func(ctx context.Context, _ *Program) (trial, error) {
 		at, err := v.holder(ctx, part, number)
 		if err != nil {
@@ -210,6 +213,6 @@ func (v *verifier) suspectHolder(part partition, number int, claims func(at *hol
 		if !holds {
 			record.Record = checkin.Record{}
 		}
-		return trial{userID: at.userID, record: record.text, holder: at, claims: claims(at, &record.Record, holds)}, nil
+		return trial{userID: at.userID, record: record.text, holder: at, assertions: assertions(at, &record.Record, holds)}, nil
 	}}
 }

@@ -89,20 +89,20 @@ func (x indexed) index() map[string]string {
 	return index
 }
 
-// findsAndMends checks that verify alone changes nothing, and that a repair gives want.
-func (x indexed) findsAndMends(want map[string]string) []store.Mismatch {
+// findsAndRepairs checks that verify alone changes nothing, and that a repair gives want.
+func (x indexed) findsAndRepairs(want map[string]string) []store.Mismatch {
 	damaged := x.index()
 	found := x.verify(false)
 	require.NotEmpty(x, found)
 	require.Equal(x, damaged, x.index())
 	for _, m := range x.verify(true) {
-		require.True(x, m.Mended, m)
+		require.True(x, m.Repaired, m)
 	}
 	require.Equal(x, want, x.index())
 	return found
 }
 
-func TestVerifyFindsAndMendsEachKindOfDamage(t *testing.T) {
+func TestVerifyFindsAndRepairsEachKindOfDamage(t *testing.T) {
 	const today, total = "20516", "board:TOTAL_DAYS:0"
 	last := func(x indexed, board string) string { return x.do("zrange", board, -1, -1).Val().([]any)[0].(string) }
 	damages := []struct {
@@ -150,7 +150,7 @@ func TestVerifyFindsAndMendsEachKindOfDamage(t *testing.T) {
 				x.T = t
 				d.damage(x)
 				memo := x.raw.Get(t.Context(), x.part+"memo").Val()
-				found := x.findsAndMends(want)
+				found := x.findsAndRepairs(want)
 				for _, m := range found {
 					assert.Equal(t, d.subject, m.Subject, m)
 				}
@@ -188,18 +188,18 @@ func TestVerifyRebuildsAnyKeyThatIsDeletedOrHasAnotherType(t *testing.T) {
 		require.Len(t, kinds, 12)
 		for _, name := range kinds {
 			x.do("del", name)
-			x.findsAndMends(want)
+			x.findsAndRepairs(want)
 
 			x.do("del", name)
 			x.do("rpush", name, "x")
-			found := x.findsAndMends(want)
+			found := x.findsAndRepairs(want)
 			require.Len(t, found, 1, name)
 			assert.Equal(t, x.part+name, found[0].Key)
 		}
 		for key := range want {
 			require.NoError(t, x.raw.Del(t.Context(), key).Err())
 		}
-		x.findsAndMends(want)
+		x.findsAndRepairs(want)
 	})
 }
 
@@ -212,7 +212,7 @@ func TestRepairFillsABoardThatWasTurnedOnLater(t *testing.T) {
 			_, err := x.store.SaveProgram(t.Context(), "default", func(p *checkin.Program) { p.Leaderboards = boards })
 			require.NoError(t, err)
 		}
-		x.findsAndMends(want)
+		x.findsAndRepairs(want)
 	})
 }
 
@@ -304,7 +304,7 @@ func (x indexed) keepWriting() (stop func()) {
 	}
 }
 
-func TestVerifyRaisesNoFalseAlarmAndMendsWhileWritesGoOn(t *testing.T) {
+func TestVerifyRaisesNoFalseAlarmAndRepairsWhileWritesGoOn(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		x := newIndexed(t, engine)
 		// Nobody writes to these, so no damage to their entries heals by itself.

@@ -74,13 +74,13 @@ func TestVerifyReportsAndRepairs(t *testing.T) {
 	require.NoError(t, raw.Del(t.Context(), server.Keys(t, "*:board:TOTAL_DAYS:*")...).Err())
 	found := site.Run(t, "verify")
 	assert.Equal(t, 1, found.Code)
-	assert.Equal(t, "daymark: found 30 mismatches, which verify --repair mends\n", found.Stderr)
+	assert.Equal(t, "daymark: found 30 mismatches: run verify --repair\n", found.Stderr)
 	assert.Regexp(t, `^(Program "default", user "u\d+": the user is missing from their place on the TOTAL_DAYS board \(key ".*"\)\n){5}`+
 		`Program "default": 30 users, 30 mismatches\n  leaderboards  30 \(the first 5 are listed\)\n$`, found.Stdout)
 
 	repaired := site.Run(t, "verify", "--repair")
 	assert.Zero(t, repaired.Code)
-	assert.Contains(t, repaired.Stdout, "30 mismatches, 30 mended")
+	assert.Contains(t, repaired.Stdout, "30 mismatches, 30 repaired")
 	assert.Equal(t, sound, site.Run(t, "verify"))
 
 	require.NoError(t, raw.Set(t.Context(), server.Keys(t, "*:u:u7")[0], "\x01", 0).Err())
@@ -104,4 +104,15 @@ func TestADataFileMovesToAClusterAndVerifiesThere(t *testing.T) {
 	assert.Zero(t, site.Run(t, "verify", "--repair").Code)
 	assert.Equal(t, apitest.Output{Stdout: "Program \"default\": 30 users, no mismatches\n"}, site.Run(t, "verify"))
 	assert.Equal(t, sortedExport(t, embedded), sortedExport(t, site))
+}
+
+func TestBackupAndVerifyFailOverAnUnreadableProgram(t *testing.T) {
+	server := redistest.New(t)
+	server.Do(t, "hset", "daymark:{programs}", "broken", "{")
+	site := apitest.Site{Flags: []string{"--redis", server.URL()}}
+	for _, args := range [][]string{{"backup", "-"}, {"verify"}} {
+		output := site.Run(t, args...)
+		assert.Equal(t, 1, output.Code, args)
+		assert.Contains(t, output.Stderr, `program "broken": its definition is damaged`, args)
+	}
 }

@@ -22,7 +22,7 @@ func (c *verifyCommand) Run(ctx context.Context, p *process) error {
 		if err != nil {
 			return err
 		}
-		var unmended, damaged int
+		var unrepaired, damaged int
 		for _, program := range programs {
 			report := &verifyReport{out: p.stdout, program: program.ID, counts: map[store.Subject]int{}}
 			users, err := program.Verify(ctx, c.Repair, report.add)
@@ -35,19 +35,19 @@ func (c *verifyCommand) Run(ctx context.Context, p *process) error {
 			}
 			report.finish(users)
 			damaged += report.counts[store.InRecords]
-			unmended += report.total - report.mended - report.counts[store.InRecords]
+			unrepaired += report.total - report.repaired - report.counts[store.InRecords]
 		}
-		return verifyFailure(unmended, damaged)
+		return verifyFailure(unrepaired, damaged)
 	})
 }
 
-func verifyFailure(unmended, damaged int) error {
+func verifyFailure(unrepaired, damaged int) error {
 	const records = "%s cannot be rebuilt: put back each from a backup, or delete its key and run verify --repair, which drops the user"
-	switch mismatches := counted(unmended, "mismatch", "mismatches"); {
-	case unmended > 0 && damaged > 0:
-		return fmt.Errorf("found %s, which verify --repair mends; "+records, mismatches, counted(damaged, "damaged record", "damaged records"))
-	case unmended > 0:
-		return fmt.Errorf("found %s, which verify --repair mends", mismatches)
+	switch mismatches := counted(unrepaired, "mismatch", "mismatches"); {
+	case unrepaired > 0 && damaged > 0:
+		return fmt.Errorf("found %s: run verify --repair; "+records, mismatches, counted(damaged, "damaged record", "damaged records"))
+	case unrepaired > 0:
+		return fmt.Errorf("found %s: run verify --repair", mismatches)
 	case damaged > 0:
 		return fmt.Errorf(records, counted(damaged, "damaged record", "damaged records"))
 	default:
@@ -64,16 +64,16 @@ const (
 
 // verifyReport prints one program's mismatches as they are found, up to a limit.
 type verifyReport struct {
-	out           io.Writer
-	program       string
-	counts        map[store.Subject]int
-	total, mended int
+	out             io.Writer
+	program         string
+	counts          map[store.Subject]int
+	total, repaired int
 }
 
 func (r *verifyReport) add(m store.Mismatch) {
 	r.total++
-	if m.Mended {
-		r.mended++
+	if m.Repaired {
+		r.repaired++
 	}
 	if r.counts[m.Subject]++; r.counts[m.Subject] > listed(m.Subject) {
 		return
@@ -97,8 +97,8 @@ func (r *verifyReport) finish(users int) {
 	if r.total > 0 {
 		verdict = counted(r.total, "mismatch", "mismatches")
 	}
-	if r.mended > 0 {
-		verdict += fmt.Sprintf(", %d mended", r.mended)
+	if r.repaired > 0 {
+		verdict += fmt.Sprintf(", %d repaired", r.repaired)
 	}
 	fmt.Fprintf(r.out, "Program %q: %s, %s\n", r.program, counted(users, "user", "users"), verdict)
 	for _, subject := range slices.Sorted(maps.Keys(r.counts)) {

@@ -17,28 +17,28 @@ var verifyScript = newScript(verifySource)
 
 const (
 	// Together these bound what another client may have to wait for.
-	claimsPerScript = 64
-	scriptsAtOnce   = 16
+	assertionsPerScript = 64
+	scriptsAtOnce       = 16
 )
 
-// claim is something that must be true of a key. verify.lua lists the kinds.
-type claim struct {
-	kind, key string
-	a, b      any
+// assertion is something that must be true of a key. verify.lua lists the kinds.
+type assertion struct {
+	kind, key     string
+	first, second any
 	// subject and problem describe the mismatch if it is false.
 	subject Subject
 	problem string
 }
 
-// trial is claims about one partition, and the readings that they rest on.
+// trial is assertions about one partition, and the readings that they rest on.
 type trial struct {
 	userID string
 	// record is the user's, and empty if they have none.
 	record string
 	// holder, if set, is a place in the id map.
-	holder *holder
-	claims []claim
-	// chunks follow a claim of the kind count.
+	holder     *holder
+	assertions []assertion
+	// chunks follow an assertion of the kind count.
 	chunks []string
 }
 
@@ -48,32 +48,32 @@ type holder struct {
 	userID string
 }
 
-// suspicion reads afresh what its claims rest on, under the rules given. It runs
-// again after each conflict, and returns no claims if none are left.
+// suspicion reads afresh what its assertions rest on, under the rules given. It runs
+// again after each conflict, and returns no assertions if none are left.
 type suspicion struct {
 	part    partition
 	prepare func(context.Context, *Program) (trial, error)
 }
 
 // suspect returns a suspicion that rests on no reading.
-func suspect(part partition, c claim) suspicion {
-	return suspicion{part, func(context.Context, *Program) (trial, error) { return trial{claims: []claim{c}}, nil }}
+func suspect(part partition, a assertion) suspicion {
+	return suspicion{part, func(context.Context, *Program) (trial, error) { return trial{assertions: []assertion{a}}, nil }}
 }
 
-func (v *verifier) confirm(ctx context.Context, suspicions []suspicion) error {
+func (v *verifier) decideAll(ctx context.Context, suspicions []suspicion) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(scriptsAtOnce)
 	for _, s := range suspicions {
-		group.Go(func() error { return v.settle(ctx, s) })
+		group.Go(func() error { return v.decide(ctx, s) })
 	}
 	return group.Wait()
 }
 
-func (v *verifier) settle(ctx context.Context, s suspicion) error {
+func (v *verifier) decide(ctx context.Context, s suspicion) error {
 	for started := time.Now(); ; {
 		p := v.program.Load()
 		t, err := s.prepare(ctx, p)
-		if err != nil || len(t.claims) == 0 {
+		if err != nil || len(t.assertions) == 0 {
 			return err
 		}
 		verdict, err := v.try(ctx, p, s.part, t)
@@ -86,7 +86,7 @@ func (v *verifier) settle(ctx context.Context, s suspicion) error {
 			}
 		}
 		if time.Since(started) > contentionTimeout {
-			return fmt.Errorf("user %q is written to so often that %s could not be checked", t.userID, t.claims[0].key)
+			return fmt.Errorf("user %q is written to so often that %s could not be checked", t.userID, t.assertions[0].key)
 		}
 	}
 }
@@ -101,7 +101,7 @@ const (
 
 func (v *verifier) try(ctx context.Context, p *Program, part partition, t trial) (verdict, error) {
 	revision, place, token, at := p.definition.Revision, "", "", holder{}
-	if t.claims[0].kind == "type" {
+	if t.assertions[0].kind == "type" {
 		revision = "" // The fence itself may be the key.
 	}
 	if t.holder != nil {
@@ -112,8 +112,8 @@ func (v *verifier) try(ctx context.Context, p *Program, part partition, t trial)
 	}
 	keys := []string{part.fenceKey(), part.recordKey(t.userID), part.idsKey(at.number / idsPerBlock), part.nextKey(), part.memoKey()}
 	args := []any{revision, t.record, place, at.userID, v.store.chunkBits, token}
-	for _, c := range t.claims {
-		keys, args = append(keys, c.key), append(args, c.kind, c.a, c.b)
+	for _, a := range t.assertions {
+		keys, args = append(keys, a.key), append(args, a.kind, a.first, a.second)
 	}
 	call := verifyScript.call(ctx, append(keys, t.chunks...), args...)
 	if err := v.store.eval(ctx, verifyScript, call); err != nil {
@@ -124,8 +124,8 @@ func (v *verifier) try(ctx context.Context, p *Program, part partition, t trial)
 	}
 	failed, err := call.Int64Slice()
 	for _, i := range failed {
-		c := t.claims[i-1]
-		v.found(Mismatch{Subject: c.subject, Key: c.key, UserID: t.userID, Problem: c.problem}, c.kind == "type")
+		a := t.assertions[i-1]
+		v.found(Mismatch{Subject: a.subject, Key: a.key, UserID: t.userID, Problem: a.problem}, a.kind == "type")
 	}
 	return decided, err
 }
