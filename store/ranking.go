@@ -21,9 +21,8 @@ type ranking struct {
 	program *Program
 	board   checkin.Board
 	// width, from and to pick the groups, as ranking.lua describes.
-	width     int
-	from, to  string
-	hiddenToo bool
+	width    int
+	from, to string
 }
 
 // rankingOf leaves out the streaks that have lapsed by now, swept or not.
@@ -53,7 +52,7 @@ func (r ranking) countBefore(ctx context.Context, bounds ...standing) ([]int, er
 }
 
 func (r ranking) read(ctx context.Context, pivot standing, before, after int, bounds []standing) (taken []standing, counts []int, err error) {
-	args := []any{r.width, r.from, r.to, r.hiddenToo, string(pivot), before, after}
+	args := []any{r.width, r.from, r.to, string(pivot), before, after}
 	for _, bound := range bounds {
 		args = append(args, string(bound))
 	}
