@@ -16,9 +16,10 @@ var fenceSource string
 
 var fenceScript = newScript(fenceSource)
 
-// alignFences copies the revision to every fence, or gives up once the program
-// has changed again. It reads the fences before the registry, and replaces only
-// what it read, so it never puts an older revision over a newer one.
+// alignFences copies the revision to every fence, or a newer one if the program
+// has changed again: whoever changed it may not have got to the fences. It reads
+// them before the registry, and replaces only what it read, so it never puts an
+// older revision over a newer one.
 func (p *Program) alignFences(ctx context.Context) error {
 	for {
 		fences, err := p.getEach(ctx, partition.fenceKey)
@@ -34,7 +35,10 @@ func (p *Program) alignFences(ctx context.Context) error {
 			return p.dropFences(ctx)
 		}
 		if stored != p.stored {
-			return nil
+			if p, err = p.store.decodeProgram(stored); err != nil {
+				return err
+			}
+			continue
 		}
 		var swaps []*redis.Cmd
 		for i, part := range p.partitions {

@@ -2,10 +2,13 @@ package store_test
 
 import (
 	"fmt"
+	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -28,6 +31,24 @@ func TestEveryServerFollowsNewRulesAtOnce(t *testing.T) {
 			saveProgram(t, admin, "default", func(p *checkin.Program) { p.Cycle = []checkin.Reward{{Points: points}} })
 			assert.Equal(t, points, checkIn(t, other, fmt.Sprint(points)).Reward.Points)
 		}
+	})
+}
+
+func TestASaveEndsTheOldRulesEvenIfALaterSaveIsCutOff(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		ctx, other, raw := t.Context(), engine.OpenAt(t, hookedInstant), engine.Client(t)
+		saveProgram(t, other, "default", func(p *checkin.Program) { p.Partitions = 1 })
+		checkIn(t, other, "ann")
+		admin := openHooked(t, engine, func(cmds []redis.Cmder, send func()) {
+			if strings.Contains(cmds[0].String(), ":fence") && cmds[0].Name() == "get" {
+				stored := raw.HGet(ctx, "daymark:{programs}", "default").Val()
+				later := regexp.MustCompile(`"revision":"\w+"`).ReplaceAllString(stored, `"revision":"later"`)
+				assert.NoError(t, raw.HSet(ctx, "daymark:{programs}", "default", later).Err())
+			}
+			send()
+		})
+		saveProgram(t, admin, "default", func(p *checkin.Program) { p.Cycle = []checkin.Reward{{Points: 7}} })
+		assert.Equal(t, 7, checkIn(t, other, "bob").Reward.Points)
 	})
 }
 
