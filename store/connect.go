@@ -8,6 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"daymark/internal/checkin"
 	"daymark/internal/fault"
 )
 
@@ -69,6 +70,11 @@ func (s *Store) greet(ctx context.Context, mode Mode) error {
 	case probe.Err() != nil && !redirected(probe.Err()):
 		return probe.Err()
 	}
-	_, err = s.Programs(ctx)
-	return err
+	if _, err := s.Program(ctx, checkin.DefaultProgram); err != nil {
+		return err
+	}
+	if _, err := s.Programs(ctx); err != nil {
+		s.log.WarnContext(ctx, "some programs cannot be read, and are not served", "error", err)
+	}
+	return nil
 }

@@ -22,15 +22,28 @@ func (s *Store) Ready(ctx context.Context) error {
 	if err != nil {
 		return failure(err)
 	}
-	probe, clock := redis.NewIntCmd(ctx, "exists", s.programsKey()), redis.NewTimeCmd(ctx, "time")
-	sent := time.Now()
-	roundTrip(ctx, node, []redis.Cmder{probe, clock})
-	if err := cmp.Or(probe.Err(), clock.Err()); err != nil && !redirected(err) {
+	probe := redis.NewIntCmd(ctx, "exists", s.programsKey())
+	if roundTrip(ctx, node, []redis.Cmder{probe}); probe.Err() != nil && !redirected(probe.Err()) {
+		return failure(probe.Err())
+	}
+	return s.checkClock(ctx)
+}
+
+// checkClock refuses a real clock that is too far from Redis's.
+func (s *Store) checkClock(ctx context.Context) error {
+	if s.clock.Stopped() {
+		return nil
+	}
+	node, err := s.masterOf(ctx, s.programsKey())
+	if err != nil {
 		return failure(err)
 	}
+	clock, sent := redis.NewTimeCmd(ctx, "time"), time.Now()
+	if roundTrip(ctx, node, []redis.Cmder{clock}); clock.Err() != nil {
+		return failure(clock.Err())
+	}
 	// Redis read its clock at some instant between the two.
-	skew := max(sent.Sub(clock.Val()), time.Until(clock.Val()))
-	if skew > maxClockSkew && !s.clock.Stopped() {
+	if skew := max(sent.Sub(clock.Val()), time.Until(clock.Val())); skew > maxClockSkew {
 		return fault.New(fault.Unavailable, "this server's clock is %v from Redis's", skew.Round(time.Second))
 	}
 	return nil

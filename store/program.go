@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -63,6 +64,7 @@ func (s *Store) Program(ctx context.Context, id string) (*Program, error) {
 }
 
 // Programs returns every program: the default one, and then the others by id.
+// If some cannot be read, it returns the rest with the error.
 func (s *Store) Programs(ctx context.Context) ([]Program, error) {
 	all := redis.NewMapStringStringCmd(ctx, "hgetall", s.programsKey())
 	if err := s.do(ctx, all); err != nil {
@@ -71,16 +73,15 @@ func (s *Store) Programs(ctx context.Context) ([]Program, error) {
 	registry := all.Val()
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(registry)), func(id string) bool { return id == checkin.DefaultProgram })
 	var programs []Program
+	var failures error
 	for _, id := range append([]string{checkin.DefaultProgram}, others...) {
 		p, err := s.openProgram(ctx, id, registry[id])
-		if err != nil {
-			return nil, err
-		}
+		failures = errors.Join(failures, err)
 		if p != nil {
 			programs = append(programs, *p)
 		}
 	}
-	return programs, nil
+	return programs, failures
 }
 
 // cachedProgram saves a round trip for a caller that goes on to check the fence.

@@ -19,6 +19,9 @@ const sweepBatch = 32
 // Sweep reports the loss of each streak that has expired, and finishes each
 // erasure that was cut off. No read waits for it.
 func (s *Store) Sweep(ctx context.Context) error {
+	if err := s.checkClock(ctx); err != nil {
+		return err
+	}
 	err := s.eachProgram(ctx, func(p *Program) error { return p.sweep(ctx) })
 	if err == nil {
 		s.metrics.sweeperLag.Set(0)

@@ -21,6 +21,9 @@ var tidyScript = newScript(tidySource)
 func (s *Store) boardTidier() func(context.Context) error {
 	tidied := map[string]string{}
 	return func(ctx context.Context) error {
+		if err := s.checkClock(ctx); err != nil {
+			return err
+		}
 		return s.eachProgram(ctx, func(p *Program) error {
 			state := p.definition.Revision + dayField(p.Today(ctx))
 			if tidied[p.ID] == state {

@@ -3,15 +3,21 @@ package store_test
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/alicebob/miniredis/v2"
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"daymark/internal/checkin"
+	"daymark/internal/clock"
+	"daymark/internal/redistest"
 	"daymark/internal/storetest"
 	"daymark/store"
 )
@@ -91,4 +97,61 @@ func TestABoardThatComesBackOnHoldsNothingStale(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, []store.Entry{{Rank: 1, Score: 4, UserID: "ann"}}, page.Nodes)
 	})
+}
+
+// logLines hands each line of a log to a test.
+type logLines chan string
+
+func (l logLines) Write(line []byte) (int, error) {
+	l <- string(line)
+	return len(line), nil
+}
+
+func TestAServerWhoseClockIsAheadEndsNoStreakAndFreesNoBoard(t *testing.T) {
+	server, then := miniredis.RunT(t), time.Now().AddDate(0, 0, -5)
+	server.SetTime(then)
+	open := func(options store.Options) *store.Store {
+		s, err := store.New(store.NewClient(&redis.Options{Addr: server.Addr()}), options)
+		require.NoError(t, err)
+		t.Cleanup(func() { _ = s.Close() })
+		return s
+	}
+	checkIn(t, open(store.Options{Clock: clock.StoppedAt(then)}), "ann")
+	before := server.Keys()
+
+	warnings := make(logLines, 8)
+	ahead := open(store.Options{Log: slog.New(slog.NewTextHandler(warnings, nil))})
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	var upkeep sync.WaitGroup
+	defer upkeep.Wait()
+	defer stop()
+	upkeep.Go(func() { ahead.Upkeep(ctx, 1000*time.Hour) })
+	for range 2 {
+		select {
+		case warning := <-warnings:
+			assert.Regexp(t, "(lapsed streaks|old leaderboards) failed.*this server's clock is", warning)
+		case <-ctx.Done():
+			require.Fail(t, "a chore ran")
+		}
+	}
+	assert.Equal(t, before, server.Keys())
+}
+
+func TestAnUnreadableProgramHoldsUpNoOther(t *testing.T) {
+	ctx, server := t.Context(), redistest.New(t)
+	checkIn(t, storetest.On(server).OpenAt(t, "2020-05-01T10:00:00Z"), "ann")
+	server.Do(t, "hset", "daymark:{programs}", "broken", "{")
+
+	var log strings.Builder
+	connection := store.Connection{URLs: []string{server.URL()}, Mode: store.Standalone}
+	s, err := store.Open(ctx, connection, store.Options{Log: slog.New(slog.NewTextHandler(&log, nil))})
+	require.NoError(t, err)
+	defer s.Close()
+	assert.Contains(t, log.String(), "broken")
+	require.ErrorContains(t, s.Sweep(ctx), `program "broken": its definition is damaged`)
+	assert.Empty(t, server.Keys(t, "*:live"))
+
+	server.Do(t, "hset", "daymark:{programs}", "default", "{")
+	_, err = store.Open(ctx, connection, store.Options{})
+	assert.ErrorContains(t, err, `program "default": its definition is damaged`)
 }
