@@ -23,8 +23,6 @@ type Loader struct {
 	shortLived []ShortLived
 	// leasedAt is when the generation's stay in the trash was last extended.
 	leasedAt time.Time
-	// replaced is the empty program that Publish found, if any.
-	replaced *Program
 }
 
 const (
@@ -76,7 +74,7 @@ func (s *Store) load(ctx context.Context, rules checkin.Program, generation stri
 	}
 	p := s.programOf(newDefinition(rules, generation))
 	l := &Loader{program: p, boards: p.keptBoards(p.Today(ctx)), batches: make([]loadBatch, rules.Partitions), leasedAt: time.Now()}
-	return l, l.Renew(ctx)
+	return l, l.lease(ctx, "nx")
 }
 
 // Renew keeps what is loaded from being freed. A loader that waits for others
@@ -85,9 +83,14 @@ func (l *Loader) Renew(ctx context.Context) error {
 	if time.Since(l.leasedAt) > loadLease/2 {
 		return errors.New("the load stalled for so long that its keys may have been freed; run it again")
 	}
+	// A copy that arrives after Publish must not put the generation back in the trash.
+	return l.lease(ctx, "xx")
+}
+
+func (l *Loader) lease(ctx context.Context, condition string) error {
 	l.leasedAt = time.Now()
 	s := l.program.store
-	return s.do(ctx, redis.NewIntCmd(ctx, "zadd", s.trashKey(), l.leasedAt.Add(loadLease).UnixMilli(), l.program.definition.Generation))
+	return s.do(ctx, redis.NewIntCmd(ctx, "zadd", s.trashKey(), condition, l.leasedAt.Add(loadLease).UnixMilli(), l.program.definition.Generation))
 }
 
 // Add takes a user who has not been added before.
@@ -140,26 +143,22 @@ func (l *Loader) AddShortLived(ctx context.Context, key ShortLived) error {
 }
 
 func (l *Loader) flushShortLived(ctx context.Context) error {
-	keys := l.shortLived
+	byPartition := make([][]ShortLived, len(l.batches))
+	for _, k := range l.shortLived {
+		byPartition[k.Partition] = append(byPartition[k.Partition], k)
+	}
 	l.shortLived = nil
-	return l.program.store.pipeline(ctx, func(pipe redis.Pipeliner) {
-		for _, k := range keys {
-			key, left := string(l.program.partitions[k.Partition])+k.Name, time.Until(k.ExpiresAt)
-			switch {
-			case !k.ExpiresAt.IsZero() && left <= 0:
-				continue
-			case k.EntryID != "":
-				pipe.XAdd(ctx, &redis.XAddArgs{Stream: key, ID: k.EntryID, Values: k.Fields})
-			case len(k.Fields) > 0:
-				pipe.HSet(ctx, key, k.Fields)
-			default:
-				pipe.Set(ctx, key, k.Text, 0)
-			}
-			if !k.ExpiresAt.IsZero() {
-				pipe.PExpire(ctx, key, max(left, time.Millisecond))
-			}
+	s := l.program.store
+	for i, keys := range byPartition {
+		if len(keys) == 0 {
+			continue
 		}
-	})
+		cmds := s.queued(func(pipe redis.Pipeliner) { writeShortLived(ctx, pipe, l.program.partitions[i], keys) })
+		if err := s.call(ctx, acceptingResentEntries(s.sendBulkConfirmed), cmds); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Finish writes what is left. Nothing may be added after it.
@@ -191,7 +190,6 @@ func (l *Loader) Publish(ctx context.Context) error {
 		case old.definition.Generation == next.Generation:
 			published = old
 		default:
-			l.replaced = old
 			published, err = old.replaceIfEmpty(ctx, next, errHasUsers(id))
 		}
 		if published != nil || err != nil {
@@ -200,23 +198,16 @@ func (l *Loader) Publish(ctx context.Context) error {
 	}
 }
 
-// Abandon frees what was loaded. After Publish it first puts back the empty
-// program that was there before, or none.
-func (l *Loader) Abandon(ctx context.Context) error {
-	s, id, generation := l.program.store, l.program.ID, l.program.definition.Generation
-	for {
-		current, err := s.findProgram(ctx, id)
-		switch {
-		case err != nil:
-		case current == nil || current.definition.Generation != generation:
-			return s.purge(ctx, generation)
-		case l.replaced == nil:
-			_, err = s.swapDefinition(ctx, id, current, "", "")
-		default:
-			_, err = s.replaceProgram(ctx, id, current, newDefinition(*l.replaced.Program, newToken()))
-		}
-		if err != nil {
-			return err
-		}
+// Abandon frees what was loaded, unless it is the program: a Publish that failed
+// may have got that far, and writes may have been acknowledged since.
+func (l *Loader) Abandon(ctx context.Context) (published bool, err error) {
+	s, generation := l.program.store, l.program.definition.Generation
+	current, err := s.findProgram(ctx, l.program.ID)
+	if err != nil {
+		return false, err
 	}
+	if current != nil && current.definition.Generation == generation {
+		return true, nil
+	}
+	return false, s.purge(ctx, generation)
 }

@@ -40,10 +40,15 @@ func (s *Store) evalConfirmed(ctx context.Context, sc script, call *redis.Cmd) e
 
 // pipelineConfirmed is pipeline for writes to one partition that a caller will be told of.
 func (s *Store) pipelineConfirmed(ctx context.Context, queue func(redis.Pipeliner)) error {
+	return s.call(ctx, s.sendBulkConfirmed, s.queued(queue))
+}
+
+func (s *Store) sendBulkConfirmed(ctx context.Context, deadline time.Time, cmds []redis.Cmder) {
 	if s.waitReplicas == 0 {
-		return s.pipeline(ctx, queue)
+		s.sendAlone(ctx, deadline, cmds)
+		return
 	}
-	return s.call(ctx, s.sendConfirmed, s.queued(queue))
+	s.sendConfirmed(ctx, deadline, cmds)
 }
 
 // confirm reports whether what a write read is still there, and on the replicas.

@@ -2,10 +2,16 @@ package store
 
 import (
 	"context"
+	_ "embed"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 )
+
+//go:embed trash.lua
+var trashSource string
+
+var trashScript = newScript(trashSource)
 
 // EmptyTrash frees the keys of deleted programs. A generation leaves the trash
 // only after its last key, so any server can finish what another began.
@@ -15,6 +21,13 @@ func (s *Store) EmptyTrash(ctx context.Context) error {
 		return err
 	}
 	for _, generation := range due.Val() {
+		dead := trashScript.call(ctx, []string{s.programsKey(), s.trashKey()}, generation)
+		if err := s.eval(ctx, trashScript, dead); err != nil {
+			return err
+		}
+		if dead.Val() == int64(0) {
+			continue
+		}
 		if err := s.purge(ctx, generation); err != nil {
 			return err
 		}

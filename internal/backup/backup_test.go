@@ -184,7 +184,6 @@ func TestARestoreThatFailsLeavesNothingBehind(t *testing.T) {
 	for name, when := range map[string]string{
 		"the last program has a user from the start": "gym",
 		"it gains one during the load":               ":u:ada",
-		"it gains one while the first is published":  `"pending"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
@@ -213,4 +212,32 @@ func TestARestoreThatFailsLeavesNothingBehind(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestARestoreThatFailsNeverTakesBackAProgram(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		ctx, other, client := t.Context(), engine.OpenAt(t, goldenInstant), engine.Client(t)
+		_, err := other.SaveProgram(ctx, "gym", func(*checkin.Program) {})
+		require.NoError(t, err)
+		// The default program has appeared by the time that gym is about to.
+		client.AddHook(&intruder{`"timeZone":"Asia/Shanghai"`, func() {
+			for _, id := range []string{"default", "gym"} {
+				_, err := other.CheckIn(ctx, store.Call{Program: id, UserID: "early"})
+				assert.NoError(t, err)
+			}
+		}})
+		s, err := store.New(client, store.Options{Clock: clock.StoppedAt(other.Now(ctx))})
+		require.NoError(t, err)
+		defer s.Close()
+		_, err = restore(ctx, s, golden(t, "v1.data"), 0)
+		require.ErrorIs(t, err, backup.ErrPartlyRestored)
+		require.EqualError(t, err, `only some programs were restored (default): program "gym" already has users`)
+
+		for _, userID := range []string{"ada", "early"} {
+			user, err := other.User(ctx, "default", userID)
+			require.NoError(t, err)
+			assert.Positive(t, user.TotalDays(), userID)
+		}
+		requireSound(t, other)
+	})
 }

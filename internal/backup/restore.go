@@ -3,15 +3,20 @@ package backup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"daymark/internal/checkin"
 	"daymark/store"
 )
 
-// Restore loads every program, or none. Each must be new to the store or have no
-// users. With partitions at 0, each keeps its own number of them. It returns the
-// programs whose short-lived keys had to stay behind.
+// ErrPartlyRestored is in the error of a Restore that failed after a program had appeared.
+var ErrPartlyRestored = errors.New("only some programs were restored")
+
+// Restore loads every program, and then lets them appear one by one. Each must be
+// new to the store or have no users. With partitions at 0, each keeps its own number
+// of them. It returns the programs whose short-lived keys had to stay behind.
 func (b *Backup) Restore(ctx context.Context, s *store.Store, partitions int) (withoutShortLived []string, err error) {
 	if err := b.checkEmpty(ctx, s); err != nil {
 		return nil, err
@@ -20,10 +25,21 @@ func (b *Backup) Restore(ctx context.Context, s *store.Store, partitions int) (w
 	if err = r.run(b); err == nil {
 		return r.withoutShortLived, nil
 	}
-	for _, loader := range r.loaders {
-		if failure := loader.Abandon(context.WithoutCancel(ctx)); failure != nil {
-			return nil, fmt.Errorf("%w; what was loaded could not be removed either, so look at the programs before trying again", err)
+	var restored []string
+	for i, loader := range r.loaders {
+		id, published := b.programIDs[i], i < r.published
+		if !published {
+			var failure error
+			if published, failure = loader.Abandon(context.WithoutCancel(ctx)); failure != nil {
+				err = errors.Join(err, fmt.Errorf("what was loaded of program %q may be left, so look at it before trying again: %w", id, failure))
+			}
 		}
+		if published {
+			restored = append(restored, id)
+		}
+	}
+	if len(restored) > 0 {
+		return nil, fmt.Errorf("%w (%s): %w", ErrPartlyRestored, strings.Join(restored, ", "), err)
 	}
 	return nil, err
 }
@@ -43,7 +59,9 @@ type restoration struct {
 	store      *store.Store
 	partitions int
 
-	loaders []*store.Loader
+	// loaders are in the order of the file, and the first published of them have appeared.
+	loaders   []*store.Loader
+	published int
 	// reloaded is set if the last program kept its generation.
 	reloaded          bool
 	withoutShortLived []string
@@ -65,6 +83,7 @@ func (r *restoration) run(b *Backup) error {
 		if err := loader.Publish(r.ctx); err != nil {
 			return err
 		}
+		r.published++
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"daymark/internal/backup"
@@ -33,7 +34,7 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 	var withoutShortLived []string
 	err = c.Storage.with(ctx, p, func(s *store.Store) (err error) {
 		withoutShortLived, err = saved.Restore(ctx, s, partitions)
-		if fault.CodeOf(err) == fault.BadUserInput {
+		if fault.CodeOf(err) == fault.BadUserInput && !errors.Is(err, backup.ErrPartlyRestored) {
 			return fmt.Errorf("nothing was restored: %w: delete it first, or restore under another --prefix or to another --data", err)
 		}
 		return err
