@@ -21,7 +21,7 @@ func oldRedis(t *testing.T) (*redis.Client, string) {
 	server := redistest.New(t)
 	client := redis.NewClient(&redis.Options{Addr: server.Addr()})
 	t.Cleanup(func() { _ = client.Close() })
-	require.NoError(t, client.Do(t.Context(), "acl", "setuser", "reader", "on", ">word", "~*", "+ping", "+scan", "+strlen", "+getrange").Err())
+	require.NoError(t, client.Do(t.Context(), "acl", "setuser", "reader", "on", ">word", "~*", "+scan", "+strlen", "+getrange").Err())
 	return client, "redis://reader:word@" + server.Addr()
 }
 
@@ -127,7 +127,16 @@ func TestABitmapImportReadsEveryNodeOfACluster(t *testing.T) {
 		require.NoError(t, cluster.SetBit(t.Context(), fmt.Sprintf("202603%02d", day), 5, 1).Err())
 	}
 	require.Less(t, len(node.Keys(t, "*")), 20)
+	// This refusal must not pass for that of a Redis which is no Cluster.
+	node.Do(t, "acl", "setuser", "default", "-cluster|info")
 
 	output := mustImport(t, apitest.Redis(t), "", "import-bitmaps", "--from", node.URL(), "--keys", "{yyyy}{mm}{dd}")
 	assert.Contains(t, output.Stdout, "Days added  20\n")
+}
+
+func TestABitmapImportReadsARedisThatIsOlderThanHello(t *testing.T) {
+	old := redistest.New(t, "--rename-command", "hello", "")
+	old.Do(t, "setbit", "20260301", 5, 1)
+	output := mustImport(t, apitest.Embedded(t), "", "import-bitmaps", "--from", old.URL(), "--keys", "{yyyy}{mm}{dd}")
+	assert.Contains(t, output.Stdout, "Days added  1\n")
 }

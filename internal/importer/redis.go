@@ -21,12 +21,10 @@ func dial(ctx context.Context, address string) (redis.UniversalClient, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Protocol = 2
 	node := redis.NewClient(options)
-	if err := node.Ping(ctx).Err(); err != nil {
-		return nil, errors.Join(err, node.Close())
-	}
-	err = node.ClusterInfo(ctx).Err()
-	if _, refused := errors.AsType[redis.Error](err); refused {
+	mode, err := modeOf(ctx, node)
+	if err == nil && mode != "cluster" {
 		return node, nil
 	}
 	if err := errors.Join(err, node.Close()); err != nil {
@@ -35,6 +33,18 @@ func dial(ctx context.Context, address string) (redis.UniversalClient, error) {
 	return redis.NewClusterClient(&redis.ClusterOptions{
 		Addrs: []string{options.Addr}, Username: options.Username, Password: options.Password, TLSConfig: options.TLSConfig,
 	}), nil
+}
+
+// modeOf asks HELLO, which no ACL can forbid. A Redis before 6 has neither.
+func modeOf(ctx context.Context, node *redis.Client) (string, error) {
+	hello := redis.NewMapStringInterfaceCmd(ctx, "hello", 2)
+	err := node.Process(ctx, hello)
+	if redis.HasErrorPrefix(err, "unknown command") {
+		info := node.InfoMap(ctx, "server")
+		return info.Item("Server", "redis_mode"), info.Err()
+	}
+	mode, _ := hello.Val()["mode"].(string)
+	return mode, err
 }
 
 // scan returns the names that match glob, sorted, each once.
