@@ -2,7 +2,6 @@ package resolvers_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -155,11 +154,7 @@ func TestAliasesOfAnalyticsShareOneBudget(t *testing.T) {
 
 // The figures come from plain set arithmetic over the file's rows.
 func TestAnalyticsOfTheCDNOWSample(t *testing.T) {
-	const file = "../../shared/data/cdnow-sample.csv"
-	if _, err := os.Stat(file); err != nil {
-		t.Skip("no CDNOW sample beside the repository")
-	}
-	site := apitest.Redis(t)
+	file, site := apitest.PublicData(t, "cdnow-sample.csv"), apitest.Redis(t)
 	imported := site.Run(t, "import", file)
 	require.Zero(t, imported.Code, imported.Stderr)
 	const months = `from: "1997-01-01" to: "1997-04-30" unit: MONTH`

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 
 	"github.com/redis/go-redis/v9"
-
-	"daymark/internal/checkin"
 )
 
 //go:embed bitop.lua
@@ -69,27 +67,10 @@ func (b *setBatch) use(s *userSet, by operator) {
 	}
 }
 
-// storedBitmap names a bitmap that each chunk has its own of.
-type storedBitmap struct {
-	family family
-	day    checkin.Day
-}
-
-func (b storedBitmap) keyIn(c chunk) string {
-	switch b.family {
-	case dayBitmaps:
-		return c.part.dayKey(b.day, c.index)
-	case firstBitmaps:
-		return c.part.firstKey(b.day, c.index)
-	default:
-		return c.part.everyoneKey(c.index)
-	}
-}
-
 // bitProgram is the steps of bitop.lua, which describes them, for any chunk.
 type bitProgram struct {
 	scratchKeys int
-	bitmaps     []storedBitmap
+	bitmaps     []bitmapID
 	steps       []byte
 }
 
@@ -98,13 +79,13 @@ type compiler struct {
 	bitProgram
 	kept     map[*userSet]bool
 	computed map[*userSet]int
-	numbers  map[storedBitmap]int
+	numbers  map[bitmapID]int
 	pending  [][]any
 }
 
 // compile returns a program that answers with a command, BITCOUNT or GET, on each set.
 func (b *setBatch) compile(answer string) bitProgram {
-	c := compiler{kept: b.kept, computed: map[*userSet]int{}, numbers: map[storedBitmap]int{}}
+	c := compiler{kept: b.kept, computed: map[*userSet]int{}, numbers: map[bitmapID]int{}}
 	for _, kept := range b.kept {
 		if kept {
 			c.scratchKeys++
@@ -121,7 +102,7 @@ func (b *setBatch) compile(answer string) bitProgram {
 // keyOf returns the number of a key that holds s, after the steps that fill it.
 func (c *compiler) keyOf(s *userSet) int {
 	if s.stored() {
-		return c.numberOf(storedBitmap{s.family, s.days.From})
+		return c.numberOf(bitmapID{s.family, s.days.From})
 	}
 	if c.computed[s] == 0 {
 		step := c.appendSources([]any{s.op, nil}, s)
@@ -134,7 +115,7 @@ func (c *compiler) keyOf(s *userSet) int {
 
 func (c *compiler) appendSources(step []any, s *userSet) []any {
 	for day := s.days.From; s.operands == nil && day <= s.days.To; day++ {
-		step = append(step, c.numberOf(storedBitmap{s.family, day}))
+		step = append(step, c.numberOf(bitmapID{s.family, day}))
 	}
 	for _, operand := range s.operands {
 		if operand.stored() || c.kept[operand] {
@@ -146,7 +127,7 @@ func (c *compiler) appendSources(step []any, s *userSet) []any {
 	return step
 }
 
-func (c *compiler) numberOf(bitmap storedBitmap) int {
+func (c *compiler) numberOf(bitmap bitmapID) int {
 	if c.numbers[bitmap] == 0 {
 		c.bitmaps = append(c.bitmaps, bitmap)
 		c.numbers[bitmap] = c.scratchKeys + len(c.bitmaps)
@@ -162,7 +143,7 @@ func (p bitProgram) on(ctx context.Context, cs ...chunk) (calls []*redis.Cmd) {
 			keys = append(keys, c.part.scratchKey(n))
 		}
 		for _, bitmap := range p.bitmaps {
-			keys = append(keys, bitmap.keyIn(c))
+			keys = append(keys, bitmap.key(c.part, c.index))
 		}
 		calls = append(calls, bitopScript.call(ctx, keys, p.scratchKeys, p.steps))
 	}

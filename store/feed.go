@@ -62,7 +62,7 @@ func (s *Store) Events(ctx context.Context, programID string, after *string, fir
 // feed is a reader's place in all of a program's streams.
 type feed struct {
 	program *Program
-	sources   []source
+	sources []source
 	// step is how many events are fetched from a stream at a time.
 	step int
 	// resumed is set for a reader who came with a cursor, and must miss nothing.

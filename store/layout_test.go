@@ -32,7 +32,7 @@ func TestTheLayoutInRedisStaysAsReleased(t *testing.T) {
 			p.Partitions, p.Cycle = 2, []checkin.Reward{{Points: 5, Items: []checkin.Item{{Name: "coupon", Quantity: 1}}}}
 		})
 		require.NoError(t, err)
-		for _, userID := range strings.Fields("7 007 4294967295 小明 {a}:b a b c d e f g h i j k l") {
+		for userID := range strings.FieldsSeq("7 007 4294967295 小明 {a}:b a b c d e f g h i j k l") {
 			checkIn(t, s, userID)
 		}
 		require.NoError(t, s.SetClock(storetest.Instant(t, "2026-05-02T08:00:00Z")))

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"daymark/internal/demo"
+	"daymark/internal/embedded"
 	"daymark/store"
 )
 
@@ -15,7 +16,7 @@ func (c *demoCommand) Run(ctx context.Context, p *process) error {
 	if err := c.Serving.check(); err != nil {
 		return err
 	}
-	return inMemory(p, func(s *store.Store) error {
+	return embedded.InMemory(p.storeOptions(), func(s *store.Store) error {
 		if err := demo.Fill(ctx, s); err != nil {
 			return err
 		}

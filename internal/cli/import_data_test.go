@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -15,24 +14,14 @@ import (
 	"daymark/internal/apitest"
 )
 
-// publicLog returns the path of a data set that is kept beside the repository.
-func publicLog(t *testing.T, name string) string {
-	t.Helper()
-	path := filepath.Join("..", "..", "..", "shared", "data", name)
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("%s is absent", path)
-	}
-	return path
-}
-
 func TestTheCDNOWPurchasesImportToTheirFigures(t *testing.T) {
-	file, site := publicLog(t, "cdnow-sample.csv"), apitest.Redis(t)
+	file, site := apitest.PublicData(t, "cdnow-sample.csv"), apitest.Redis(t)
 	assert.Regexp(t, `(?s)Rows +6919 .*Users +2357\n  Days added  6696\n`, mustImport(t, site, "", "import", file).Stdout)
 	assertCDNOWFigures(t, site.ServeAt(t, movingDay))
 }
 
 func TestTheCDNOWPurchasesReplayToTheirFigures(t *testing.T) {
-	text, err := os.ReadFile(publicLog(t, "cdnow-sample.csv"))
+	text, err := os.ReadFile(apitest.PublicData(t, "cdnow-sample.csv"))
 	require.NoError(t, err)
 	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	require.NoError(t, err)
@@ -84,7 +73,7 @@ func assertCDNOWFigures(t *testing.T, server *apitest.Server) {
 }
 
 func TestTheFitbitDaysImportToTheirFigures(t *testing.T) {
-	file, site := publicLog(t, "fitbit-daily-steps.csv"), apitest.Redis(t)
+	file, site := apitest.PublicData(t, "fitbit-daily-steps.csv"), apitest.Redis(t)
 	output := mustImport(t, site, "", "import", file, "--user-column", "Id", "--time-column", "ActivityDay")
 	assert.Regexp(t, `(?s)Rows +940 .*dates as month/day/year.*Users +33\n`, output.Stdout)
 

@@ -3,10 +3,7 @@ package cli_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"os/exec"
-	"os/user"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,40 +12,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daymark/internal/apitest"
+	"daymark/internal/mariadbtest"
 )
 
-// mariaDB starts a server on a socket of its own, and returns what
-// mysql --batch prints for some statements.
+// mariaDB starts a server, and returns what mysql --batch prints for some statements.
 func mariaDB(t *testing.T) func(statements string) string {
 	t.Helper()
-	for _, program := range []string{"mariadbd", "mariadb-install-db", "mariadb"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skipf("%s is not on PATH", program)
-		}
-	}
-	// t.TempDir can be too long a path for a socket.
-	dir, err := os.MkdirTemp("", "mariadb") //nolint:usetesting
+	mariadbtest.SkipIfMissing(t)
+	server, err := mariadbtest.Start(t.TempDir(), "--innodb-log-file-size=4M")
 	require.NoError(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	account, err := user.Current()
-	require.NoError(t, err)
-	flags := []string{"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--user=" + account.Username, "--innodb-log-file-size=4M"}
-	socket := "--socket=" + filepath.Join(dir, "socket")
-
-	output, err := exec.Command("mariadb-install-db", append(flags, "--skip-test-db")...).CombinedOutput()
-	require.NoError(t, err, string(output))
-	server := exec.CommandContext(t.Context(), "mariadbd", append(flags, socket, "--skip-networking", "--skip-grant-tables")...)
-	require.NoError(t, server.Start())
-	t.Cleanup(func() { _ = server.Wait() })
-
-	run := func(statements string) ([]byte, error) {
-		client := exec.Command("mariadb", "--no-defaults", "--protocol=socket", socket, "--batch", "--default-character-set=utf8mb4")
-		client.Stdin = strings.NewReader(statements)
-		return client.CombinedOutput()
-	}
-	require.Eventually(t, func() bool { _, err := run("SELECT 1"); return err == nil }, time.Minute, 50*time.Millisecond)
+	t.Cleanup(server.Kill)
 	return func(statements string) string {
-		output, err := run(statements)
+		client := exec.Command("mariadb", "--no-defaults", "--host=127.0.0.1", fmt.Sprint("--port=", server.Port), "--user=root",
+			"--batch", "--default-character-set=utf8mb4", mariadbtest.Database)
+		client.Stdin = strings.NewReader(statements)
+		output, err := client.CombinedOutput()
 		require.NoError(t, err, string(output))
 		return string(output)
 	}
@@ -59,8 +37,9 @@ func TestAMariaDBTableKeepsItsStreaks(t *testing.T) {
 	ids := []string{"1", "007", "7", `CORP\tom`, `"quoted"`, `o'brien, jr`, "小明", "lapsed"}
 
 	var script strings.Builder
-	script.WriteString(`CREATE DATABASE app CHARACTER SET utf8mb4; USE app;
-		CREATE TABLE user_checkin (user_id VARCHAR(64) PRIMARY KEY, note TEXT, last_checkin_time DATETIME(3), checkin_count INT, points INT);
+	script.WriteString(`
+		CREATE TABLE user_checkin (user_id VARCHAR(64) PRIMARY KEY, note TEXT, last_checkin_time DATETIME(3), checkin_count INT, points INT)
+			CHARACTER SET utf8mb4;
 		INSERT INTO user_checkin (user_id, note) VALUES ('never', '"one\ttwo\nthree');`)
 	random := rand.New(rand.NewPCG(1, 2))
 	last := time.Date(2026, time.June, 1, 0, 0, 0, 0, time.UTC)
@@ -76,12 +55,12 @@ func TestAMariaDBTableKeepsItsStreaks(t *testing.T) {
 	}
 	mysql(script.String())
 
-	output := mustImport(t, site, mysql("SELECT * FROM app.user_checkin"), "import-streaks", "-", "--time-zone", "Asia/Shanghai")
+	output := mustImport(t, site, mysql("SELECT * FROM user_checkin"), "import-streaks", "-", "--time-zone", "Asia/Shanghai")
 	assert.Contains(t, output.Stdout, fmt.Sprintf("Users       %d\n", len(ids)))
 
 	server := site.ServeAt(t, movingDay)
 	for _, id := range ids {
-		count := strings.Fields(mysql(fmt.Sprintf("SELECT checkin_count FROM app.user_checkin WHERE user_id = X'%x'", id)))[1]
+		count := strings.Fields(mysql(fmt.Sprintf("SELECT checkin_count FROM user_checkin WHERE user_id = X'%x'", id)))[1]
 		current := count
 		if id == "lapsed" {
 			current = "0"

@@ -56,17 +56,6 @@ func (f storageFlags) describe() string {
 	return "Redis, under the prefix " + f.Prefix
 }
 
-func inMemory(p *process, use func(*store.Store) error) error {
-	engine := embedded.New()
-	defer engine.Close()
-	s, err := store.New(engine.Client(), p.storeOptions())
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	return use(s)
-}
-
 func (p *process) storeOptions() store.Options {
 	return store.Options{Clock: p.clock, Log: p.log, Metrics: p.metrics}
 }

@@ -45,6 +45,22 @@ func New() *Engine {
 	return e
 }
 
+// InMemory gives use a store on a new engine, with no file.
+func InMemory(options store.Options, use func(*store.Store) error) error {
+	return withEngine(options, func(_ *Engine, s *store.Store) error { return use(s) })
+}
+
+func withEngine(options store.Options, use func(*Engine, *store.Store) error) error {
+	engine := New()
+	defer engine.Close()
+	s, err := store.New(engine.Client(), options)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return use(engine, s)
+}
+
 // Client returns a new client for store.New.
 func (e *Engine) Client() *redis.Client {
 	return store.NewClient(&redis.Options{Dialer: func(context.Context, string, string) (net.Conn, error) {

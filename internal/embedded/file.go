@@ -53,28 +53,27 @@ func With(ctx context.Context, path string, access Access, options store.Options
 		}
 		defer lock.Close()
 	}
-	engine := New()
-	defer engine.Close()
-	s, err := store.New(engine.Client(), options)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	if access != Read {
-		engine.watched = s.InSnapshot
-	}
+	return withEngine(options, func(engine *Engine, s *store.Store) error {
+		if access != Read {
+			engine.watched = s.InSnapshot
+		}
+		missing, err := load(ctx, path, s)
+		switch {
+		case err != nil:
+			return err
+		case access == Read && missing:
+			return fmt.Errorf("there is no data file %s: name one with --data, or a Redis with --redis", path)
+		case access == Read:
+			return use(s)
+		}
+		f := &file{path, engine, s, cmp.Or(options.Log, slog.Default()), store.Snapshot{}, missing && access == Create}
+		return f.follow(use)
+	})
+}
 
-	missing, err := load(ctx, path, s)
-	switch {
-	case err != nil:
-		return err
-	case access == Read && missing:
-		return fmt.Errorf("there is no data file %s: name one with --data, or a Redis with --redis", path)
-	case access == Read:
-		return use(s)
-	}
-	f := &file{path, engine, s, cmp.Or(options.Log, slog.Default()), store.Snapshot{}, missing && access == Create}
-	engine.refresh(f.snapshot)
+// follow saves the file before use, while it runs, and after it.
+func (f *file) follow(use func(*store.Store) error) error {
+	f.engine.refresh(f.snapshot)
 	if err := f.save(); err != nil {
 		return err
 	}
@@ -82,7 +81,7 @@ func With(ctx context.Context, path string, access Access, options store.Options
 	done := make(chan struct{})
 	var saver sync.WaitGroup
 	saver.Go(func() { f.keepSaved(done) })
-	err = use(s)
+	err := use(f.store)
 	close(done)
 	saver.Wait()
 	return errors.Join(err, f.save())

@@ -21,8 +21,8 @@ type FileOptions struct {
 
 // File is a file that has been read whole, with its rows grouped by user.
 type File struct {
-	// Rows counts the rows of data, and BadRows those that could not be read.
-	Rows, BadRows int
+	// Rows counts the rows of data.
+	Rows int
 	// Reading says which columns and which order of dates were taken.
 	Reading string
 
@@ -84,7 +84,6 @@ func readFile(file io.Reader, options FileOptions, format format) (*File, error)
 
 func (f *File) report(bad *BadRow) {
 	if bad != nil {
-		f.BadRows++
 		f.options.Report(*bad)
 	}
 }

@@ -58,7 +58,6 @@ func read(t *testing.T, readFile reader, text string, options importer.FileOptio
 	if err != nil {
 		return nil, bad, err
 	}
-	assert.Len(t, bad, file.BadRows)
 	return merge(t, file), bad, nil
 }
 
