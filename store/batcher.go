@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// Two batches in flight let Redis work on one while Go prepares the other.
-	batchesInFlight = 2
-	batchCommands   = 128
+	// Several small batches let Redis work on one while Go prepares another. With
+	// large ones, all callers soon travel together, and the two take turns to idle.
+	batchesInFlight = 4
+	batchCommands   = 16
 )
 
 // batchers are one node's. Each node has its own, so that one which hangs holds

@@ -40,7 +40,7 @@ func newCommit(read *reading, user *checkin.User, receipt receipt, outcome check
 	c.keys = append(c.keys, part.fenceKey(), part.recordKey(read.userID), part.receiptKey(receipt.name),
 		part.nextKey(), part.countsKey(), part.eventsKey())
 	c.args = append(c.args, read.program.definition.Revision, read.record.text, encoded, read.receipt, kept,
-		int(keptFor/time.Second), read.record.number, read.program.store.chunkBits, len(events))
+		int(keptFor/time.Second), read.record.number, read.program.store.chunkBits, idsPerBlock, len(events))
 	for _, event := range events {
 		stored, err := encodeEvent(event, read.userID, receipt)
 		if err != nil {
@@ -52,14 +52,14 @@ func newCommit(read *reading, user *checkin.User, receipt receipt, outcome check
 		c.index(before, after, read.program.timeline.DayAt(user.Now))
 	}
 	if user.Changed && rewritesPast {
-		c.step("memo", part.memoKey(), newToken(), "")
+		c.step("memo", part.memoKey(), newToken())
 	}
 	return c, nil
 }
 
 // step adds a change to a derived key.
-func (c *commit) step(kind, key string, a, b any) {
-	c.keys, c.args = append(c.keys, key), append(c.args, kind, a, b)
+func (c *commit) step(kind, key string, args ...any) {
+	c.keys, c.args = append(c.keys, key), append(append(c.args, kind), args...)
 }
 
 // commit reports false if another write came first.

@@ -28,8 +28,8 @@ func encodeEvent(e checkin.Event, userID string, receipt receipt) ([]byte, error
 	case e.Date != nil:
 		stored.Occasion = "" // It is the date.
 	case e.Occasion == "":
-		// A receipt's name is free again after 24 hours, which is on another date.
-		stored.Occasion = receipt.name + e.At.Format(time.DateOnly)
+		// An idempotency key is free again after 24 hours, which is on another date.
+		stored.Occasion = cmp.Or(receipt.token, receipt.name) + e.At.Format(time.DateOnly)
 	}
 	return json.Marshal(stored)
 }

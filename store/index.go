@@ -11,29 +11,29 @@ func (c *commit) index(before, after *checkin.Record, today checkin.Day) {
 	part, chunk := c.partition, c.record.number/c.program.store.chunkBits
 
 	if had, has := !before.WrittenAt.IsZero(), !after.WrittenAt.IsZero(); has && !had {
-		c.step("id", part.idsKey(c.record.number/idsPerBlock), c.userID, "")
+		c.step("id", part.idsKey(c.record.number/idsPerBlock), c.userID)
 	} else if had && !has {
-		c.step("id", part.idsKey(c.record.number/idsPerBlock), "", "")
+		c.step("id", part.idsKey(c.record.number/idsPerBlock), "")
 	}
 
 	for day := range after.CheckedIn.Minus(before.CheckedIn).All() {
-		c.step("day", part.dayKey(day, chunk), "1", dayField(day))
+		c.step("came", part.dayKey(day, chunk), dayField(day))
 	}
 	for day := range before.CheckedIn.Minus(after.CheckedIn).All() {
-		c.step("day", part.dayKey(day, chunk), "0", dayField(day))
+		c.step("left", part.dayKey(day, chunk), dayField(day))
 	}
 	if had, has := !before.CheckedIn.Empty(), !after.CheckedIn.Empty(); has && !had {
-		c.step("bit", part.everyoneKey(chunk), "1", "")
+		c.step("bit", part.everyoneKey(chunk), "1")
 	} else if had && !has {
-		c.step("bit", part.everyoneKey(chunk), "0", "")
+		c.step("bit", part.everyoneKey(chunk), "0")
 	}
 	was, had := firstDay(before)
 	is, has := firstDay(after)
 	if had && (!has || is != was) {
-		c.step("bit", part.firstKey(was, chunk), "0", "")
+		c.step("bit", part.firstKey(was, chunk), "0")
 	}
 	if has && (!had || is != was) {
-		c.step("bit", part.firstKey(is, chunk), "1", "")
+		c.step("bit", part.firstKey(is, chunk), "1")
 	}
 
 	for _, board := range c.program.keptBoards(today) {

@@ -44,9 +44,9 @@ func TestTheLayoutInRedisStaysAsReleased(t *testing.T) {
 		random := regexp.MustCompile(`"generation":"(\w+)","revision":"(\w+)"`).FindStringSubmatch(raw.HGet(ctx, "daymark:{programs}", "default").Val())
 		var dump strings.Builder
 		for _, key := range slices.Sorted(slices.Values(raw.Keys(ctx, "*").Val())) {
-			// The trash holds a random generation, and a receipt of 1 has a random name.
+			// The trash holds a random generation, and a receipt without a key is all random.
 			values := contents(t, raw, key)
-			if strings.HasSuffix(key, ":trash") || strings.Contains(key, ":r:") && values[0] == "1" {
+			if strings.HasSuffix(key, ":trash") || strings.Contains(key, ":r:") && values[0][0] != '{' {
 				continue
 			}
 			fmt.Fprintln(&dump, key)

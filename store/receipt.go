@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"daymark/internal/checkin"
@@ -26,7 +27,16 @@ type receipt struct {
 	name string
 	// fingerprint stands for the call's arguments. It is empty without a key.
 	fingerprint string
+	// token is the value of a receipt without a key.
+	token string
 }
+
+// spareNames holds the names of receipts whose writes have returned. A write
+// without a key takes one over, which spares Redis a key to add and expire. A
+// late copy of the earlier commit then finds a receipt that it did not read.
+var spareNames = sync.Pool{New: func() any { return randomText() }}
+
+func randomText() string { return strconv.FormatUint(rand.Uint64(), 36) }
 
 // keptOutcome is the value of an idempotency key's receipt.
 type keptOutcome struct {
@@ -37,12 +47,19 @@ type keptOutcome struct {
 
 func (c change) newReceipt() (receipt, error) {
 	if c.IdempotencyKey == nil {
-		return receipt{name: strconv.FormatUint(rand.Uint64(), 36)}, nil
+		return receipt{name: spareNames.Get().(string), token: randomText()}, nil
 	}
 	if err := checkin.CheckID("idempotencyKey", *c.IdempotencyKey); err != nil {
 		return receipt{}, err
 	}
-	return receipt{digest(c.mutation, c.UserID, *c.IdempotencyKey), digest(c.arguments)}, nil
+	return receipt{name: digest(c.mutation, c.UserID, *c.IdempotencyKey), fingerprint: digest(c.arguments)}, nil
+}
+
+// release is called once the write has returned.
+func (r receipt) release() {
+	if !r.keyed() {
+		spareNames.Put(r.name) //nolint:staticcheck // One small allocation is plainer than a pointer to a string.
+	}
 }
 
 // digest names a list of texts that hold no control character.
@@ -53,18 +70,10 @@ func digest(texts ...string) string {
 
 func (r receipt) keyed() bool { return r.fingerprint != "" }
 
-// keyedName is empty for a receipt that no earlier call can have written.
-func (r receipt) keyedName() string {
-	if r.keyed() {
-		return r.name
-	}
-	return ""
-}
-
 // replay returns the outcome of an earlier call with the same key, if there was
 // one. It counts the 24 hours itself, as Redis's expiry ignores a test clock.
 func (r receipt) replay(stored string, now time.Time) (*checkin.Outcome, error) {
-	if stored == "" {
+	if stored == "" || !r.keyed() {
 		return nil, nil
 	}
 	var kept keptOutcome
@@ -84,7 +93,7 @@ func (r receipt) replay(stored string, now time.Time) (*checkin.Outcome, error) 
 // content returns what to store in the receipt, and for how long.
 func (r receipt) content(outcome checkin.Outcome, now time.Time) (string, time.Duration, error) {
 	if !r.keyed() {
-		return "1", resendWindow, nil
+		return r.token, resendWindow, nil
 	}
 	stored, err := json.Marshal(keptOutcome{r.fingerprint, now, outcome})
 	return string(stored), idempotencyWindow, err

@@ -53,8 +53,8 @@ type Store struct {
 
 	// programs maps an id to the *Program last read. It may be stale: a user's
 	// read checks it against the fence.
-	programs sync.Map
-	turns    turns
+	programs  sync.Map
+	userLocks userLocks
 	// lanes maps a node's address to its *lane.
 	lanes sync.Map
 	memo  memo
@@ -77,7 +77,7 @@ func New(client redis.UniversalClient, options Options) (*Store, error) {
 		clock:      cmp.Or(options.Clock, &clock.Clock{}),
 		log:        cmp.Or(options.Log, slog.Default()),
 		metrics:    newMetrics(options.Metrics),
-		turns:      newTurns(),
+		userLocks:  newUserLocks(),
 		memo:       newMemo(),
 		clockMoved: make(chan struct{}, 1),
 	}, nil

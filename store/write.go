@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"daymark/internal/checkin"
 )
 
@@ -61,6 +59,7 @@ func (s *Store) retry(ctx context.Context, c change) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer receipt.release()
 	now := s.Now(ctx)
 	if result, err := s.attempt(ctx, c, receipt, now); result != nil || err != nil {
 		return result, err
@@ -70,23 +69,20 @@ func (s *Store) retry(ctx context.Context, c change) (*Result, error) {
 	defer cancel()
 	for {
 		s.metrics.conflicts.Inc()
-		done, err := s.turns.wait(ctx, c.UserID)
+		unlock, err := s.userLocks.lock(ctx, c.UserID)
 		if err != nil {
 			return nil, err
 		}
 		result, err := s.attempt(ctx, c, receipt, now)
-		if done(); result != nil || err != nil {
+		if unlock(); result != nil || err != nil {
 			return result, err
 		}
 	}
 }
 
-// contentionTimeout is how long a write goes on trying after a conflict.
-const contentionTimeout = 20 * time.Second
-
 // attempt returns nil if it has to start again.
 func (s *Store) attempt(ctx context.Context, c change, receipt receipt, now time.Time) (*Result, error) {
-	read, err := s.read(ctx, c.Program, c.UserID, receipt.keyedName())
+	read, err := s.read(ctx, c.Program, c.UserID, receipt.name)
 	if err != nil {
 		return nil, err
 	}
@@ -123,26 +119,4 @@ func (s *Store) attempt(ctx context.Context, c change, receipt receipt, now time
 		return nil, err
 	}
 	return &Result{outcome, user, user.Changed}, nil
-}
-
-// turns lines up the writes that lost a race for one user. Left to race again,
-// n of them would take n² attempts.
-type turns []chan struct{}
-
-func newTurns() turns {
-	t := make(turns, 1024)
-	for i := range t {
-		t[i] = make(chan struct{}, 1)
-	}
-	return t
-}
-
-func (t turns) wait(ctx context.Context, userID string) (done func(), err error) {
-	turn := t[xxhash.Sum64String(userID)%uint64(len(t))]
-	select {
-	case turn <- struct{}{}:
-		return func() { <-turn }, nil
-	case <-ctx.Done():
-		return nil, failure(ctx.Err())
-	}
 }

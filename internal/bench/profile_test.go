@@ -1,0 +1,37 @@
+package main
+
+import (
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/checkin"
+	"daymark/internal/redistest"
+)
+
+// BenchmarkCheckIn is the check-in suite's load alone, for -cpuprofile. It also
+// reports Redis's processor time, which a busy machine disturbs less than the clock.
+func BenchmarkCheckIn(b *testing.B) {
+	for name, boards := range map[string][]checkin.Ranking{"boards on": checkin.Rankings, "boards off": nil} {
+		b.Run(name, func(b *testing.B) {
+			require.NoError(b, inLab(b.Context(), options{}, nil, func(l *lab) {
+				server := l.redis()
+				s := l.store(server, noonOf(today))
+				l.fill(s, program(boards...), onStreak(b.N, 7, 7))
+				before := l.processorTime(server)
+				b.ReportAllocs()
+				b.ResetTimer()
+				l.checkInEach(b.N, today, time.Hour, 7, atStore(s))
+				b.StopTimer()
+				b.ReportMetric((l.processorTime(server)-before)*1e9/float64(b.N), "redis-ns/op")
+			}))
+		})
+	}
+}
+
+func (l *lab) processorTime(server *redistest.Server) (seconds float64) {
+	info := got(l.client(server).InfoMap(l.ctx, "cpu").Result())["CPU"]
+	return got(strconv.ParseFloat(info["used_cpu_sys"], 64)) + got(strconv.ParseFloat(info["used_cpu_user"], 64))
+}
