@@ -143,11 +143,12 @@ func (o *Outbox) Waiting(ctx context.Context, limit int) ([]*Parcel, error) {
 		if len(o.waiting) == limit || !o.readTo.before(id) {
 			continue
 		}
-		event, err := o.program.eventOf(entry)
-		if err != nil {
-			return nil, err
+		if event, err := o.program.eventOf(entry); err != nil {
+			o.program.store.log.ErrorContext(ctx, "the webhook passes over an event", "program", o.program.ID, "error", err)
+		} else {
+			o.waiting = append(o.waiting, &Parcel{event, id, o.readTo})
 		}
-		o.waiting, o.readTo = append(o.waiting, &Parcel{event, id, o.readTo}), id
+		o.readTo = id
 	}
 	return slices.Clone(o.waiting), nil
 }

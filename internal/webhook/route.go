@@ -3,6 +3,7 @@ package webhook
 import (
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -24,6 +25,8 @@ type queue struct {
 	parcels []*store.Parcel
 	backoff time.Duration
 	retryAt time.Time
+	// busy is set while the other fields belong to sendQueue.
+	busy bool
 }
 
 // deliver works on an outbox until it is empty, its lease is lost or ctx ends.
@@ -48,58 +51,60 @@ func (c *Courier) deliver(ctx context.Context, outbox *store.Outbox) {
 	c.complain(ctx, "storing the webhook's position failed", outbox.Release(context.WithoutCancel(ctx)))
 }
 
+// empty sends each user's queue beside the others, so a slow one delays nobody else.
 func (c *Courier) empty(ctx context.Context, outbox *store.Outbox) {
-	var queues map[string]*queue
-	for {
+	var sending sync.WaitGroup
+	defer sending.Wait()
+	queues, finished := map[string]*queue{}, make(chan *queue, window)
+	for ctx.Err() == nil {
 		parcels, err := outbox.Waiting(ctx, window)
-		if len(parcels) == 0 {
+		if refill(queues, parcels); err != nil || len(queues) == 0 {
 			c.complain(ctx, "reading events for the webhook failed", err)
 			return
 		}
-		queues = byUser(parcels, queues)
-		if !c.sendDue(ctx, outbox, queues) && !pause(ctx, pollInterval) {
-			return
-		}
-	}
-}
-
-// byUser sorts parcels into queues that keep the backoff of the earlier ones.
-func byUser(parcels []*store.Parcel, earlier map[string]*queue) map[string]*queue {
-	queues := map[string]*queue{}
-	for _, parcel := range parcels {
-		q := queues[parcel.UserID]
-		if q == nil {
-			q = &queue{}
-			if was := earlier[parcel.UserID]; was != nil {
-				q.backoff, q.retryAt = was.backoff, was.retryAt
+		for _, q := range queues {
+			if !q.busy && !time.Now().Before(q.retryAt) {
+				q.busy = true
+				sending.Go(func() {
+					c.sendQueue(ctx, outbox, q)
+					finished <- q
+				})
 			}
-			queues[parcel.UserID] = q
 		}
-		q.parcels = append(q.parcels, parcel)
+		select {
+		case q := <-finished:
+			for q.busy = false; len(finished) > 0; {
+				(<-finished).busy = false
+			}
+		case <-time.After(pollInterval):
+		case <-ctx.Done():
+		}
 	}
-	return queues
 }
 
-// sendDue sends the queues that are not backing off, side by side, and reports
-// whether there were any.
-func (c *Courier) sendDue(ctx context.Context, outbox *store.Outbox, queues map[string]*queue) (tried bool) {
-	var sending sync.WaitGroup
-	defer sending.Wait()
-	for _, q := range queues {
-		if time.Now().Before(q.retryAt) || c.requests.Acquire(ctx, 1) != nil {
-			continue
-		}
-		tried = true
-		sending.Go(func() {
-			defer c.requests.Release(1)
-			c.sendQueue(ctx, outbox, q)
-		})
+// refill gives each queue that is not busy its user's parcels, and drops those
+// that get none.
+func refill(queues map[string]*queue, parcels []*store.Parcel) {
+	byUser := map[string][]*store.Parcel{}
+	for _, parcel := range parcels {
+		byUser[parcel.UserID] = append(byUser[parcel.UserID], parcel)
 	}
-	return tried
+	maps.DeleteFunc(queues, func(userID string, q *queue) bool { return !q.busy && byUser[userID] == nil })
+	for userID, own := range byUser {
+		if q := queues[userID]; q == nil && len(queues) < window {
+			queues[userID] = &queue{parcels: own}
+		} else if q != nil && !q.busy {
+			q.parcels = own
+		}
+	}
 }
 
 // sendQueue stops at the first failure, which keeps the user's events in order.
 func (c *Courier) sendQueue(ctx context.Context, outbox *store.Outbox, q *queue) {
+	if c.requests.Acquire(ctx, 1) != nil {
+		return
+	}
+	defer c.requests.Release(1)
 	for _, parcel := range q.parcels {
 		if err := c.sender.send(ctx, parcel.Event); err != nil {
 			c.failures.Inc()

@@ -192,6 +192,32 @@ func TestARefusedEventHoldsUpOnlyItsUser(t *testing.T) {
 	})
 }
 
+func TestAHangingRequestHoldsUpOnlyItsUser(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		s := engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		_, err := s.SaveProgram(t.Context(), "default", func(p *checkin.Program) { p.Partitions = 1 })
+		require.NoError(t, err)
+		var tries atomic.Int64
+		othersDone := make(chan struct{})
+		r := newReceiver(t, func(event checkin.Event) int {
+			if event.UserID == "u0" && tries.Add(1) == 1 {
+				<-othersDone
+			}
+			return http.StatusOK
+		})
+		run(t, s, r)
+		grant(t, s, 1, 1)
+		eventually(t, func() bool { return tries.Load() == 1 })
+		grant(t, s, 5, 2)
+		r.await(t, 4)
+		assert.EqualValues(t, 1, tries.Load(), "the others had to wait until the request timed out")
+		close(othersDone)
+		r.await(t, 6)
+		assert.Equal(t, byUser(feed(t, s)), byUser(r.events()))
+	})
+}
+
 type syncedLog struct {
 	sync.Mutex
 	text bytes.Buffer
