@@ -51,6 +51,7 @@ const (
 
 // Run runs the command that args name until it or ctx ends, and returns the exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	forgetEmptyVariables()
 	var line commands
 	answered := false
 	parser := kong.Must(&line,
@@ -66,6 +67,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	command, err := parser.Parse(args)
 	if answered {
 		return 0
+	}
+	if err == nil {
+		err = checkStorageChoice(command)
 	}
 	if err == nil && !line.TestClock.IsZero() {
 		err = checkin.CheckInstant("--test-clock", line.TestClock)

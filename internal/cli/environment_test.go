@@ -1,0 +1,24 @@
+package cli_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"daymark/internal/apitest"
+)
+
+func TestAnEmptyVariableIsAnUnsetOne(t *testing.T) {
+	for _, name := range []string{"TEST_CLOCK", "REDIS", "REDIS_MODE", "WAIT_REPLICAS", "USER_RATE", "EVENT_RETENTION"} {
+		t.Setenv("DAYMARK_"+name, "")
+	}
+	server := apitest.Start(t, append([]string{"serve"}, apitest.Embedded(t).Flags...)...)
+	assert.JSONEq(t, `{"dailyCount": 0}`, server.Do(t, `{ dailyCount }`, nil))
+}
+
+func TestACommandForAFileNeverReachesTheEnvironmentsRedis(t *testing.T) {
+	t.Setenv("DAYMARK_REDIS", "unix://"+t.TempDir()+"/redis.sock")
+	output := apitest.Embedded(t).Pipe(t, "user_id,date\nann,2020-01-01\n", "import", "-")
+	assert.Equal(t, 2, output.Code)
+	assert.Contains(t, output.Stderr, "DAYMARK_REDIS is set")
+}
