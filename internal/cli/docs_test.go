@@ -1,0 +1,132 @@
+package cli_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/internal/apitest"
+)
+
+const repository = "../.."
+
+// manual returns the README and the pages under docs, by path.
+func manual(t *testing.T) map[string]string {
+	paths, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
+	require.NoError(t, err)
+	pages := map[string]string{}
+	for _, path := range append(paths, filepath.Join(repository, "README.md")) {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		pages[path] = string(text)
+	}
+	return pages
+}
+
+// captures returns what the pattern's one group matches, each time.
+func captures(pattern, text string) (found []string) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+func codeBlocks(language, page string) []string {
+	return captures("(?s)```"+language+"\n(.*?)```", page)
+}
+
+// shellCommands returns the commands that start with program, each on one line.
+func shellCommands(program, page string) []string {
+	script := strings.ReplaceAll(strings.Join(codeBlocks("sh", page), ""), "\\\n", "")
+	return captures(`(?m)(?:^|\|)\s*((?:`+program+`)(?: [^|<>&#\n]*)?)(?:$|[|<>&#])`, script)
+}
+
+func TestTheManualsGraphQLExamplesRun(t *testing.T) {
+	ran := 0
+	for path, page := range manual(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			server := apitest.Embedded(t).ServeAt(t, "2026-01-01T00:00:00Z")
+			for _, example := range codeBlocks("graphql", page) {
+				server.Do(t, example, nil)
+				ran++
+			}
+		})
+	}
+	assert.Greater(t, ran, 20)
+}
+
+func TestTheManualsCurlExamplesRun(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip("no curl on PATH")
+	}
+	const documented = "http://127.0.0.1:8080/graphql"
+	server, ran := apitest.Embedded(t).ServeAt(t, "2026-01-01T00:00:00Z"), 0
+	for _, page := range manual(t) {
+		for _, line := range shellCommands("curl "+documented, page) {
+			reply, err := exec.Command("sh", "-c", strings.Replace(line, documented, server.URL+"/graphql", 1)).Output()
+			require.NoError(t, err, line)
+			assert.Regexp(t, `^\{"data":\{`, string(reply), line)
+			ran++
+		}
+	}
+	assert.Positive(t, ran)
+}
+
+// The commands name hosts and files that are not here, so they are only parsed.
+func TestTheManualsCommandsAreUnderstood(t *testing.T) {
+	parsed := 0
+	for _, page := range manual(t) {
+		for _, line := range shellCommands("daymark", page) {
+			args := captures(`('[^']*'|"[^"]*"|\S+)`, line)[1:]
+			for i := range args {
+				args[i] = strings.Trim(args[i], `'"`)
+			}
+			output := apitest.Site{}.Run(t, append(args, "--help")...)
+			assert.Zero(t, output.Code, "%s\n%s", line, output.Stderr)
+			parsed++
+		}
+	}
+	assert.Greater(t, parsed, 10)
+}
+
+func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
+	var text string
+	for _, page := range manual(t) {
+		text += page
+	}
+	_, list, _ := strings.Cut(apitest.Site{}.Run(t, "--help").Stdout, "Commands:")
+	commands := captures(`(?m)^  ([a-z-]+)  `, list)
+	require.Contains(t, commands, "import-bitmaps")
+	for _, command := range commands {
+		for _, name := range append(captures(`(?m)^ +(--[a-z-]+)`, apitest.Site{}.Run(t, command, "--help").Stdout), "daymark "+command) {
+			assert.True(t, regexp.MustCompile(name+`[^a-z-]`).MatchString(text), name)
+		}
+	}
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	pages := manual(t)
+	for path, page := range pages {
+		for _, link := range captures(`\]\(([^):]+)\)`, page) {
+			file, anchor, _ := strings.Cut(link, "#")
+			target := path
+			if file != "" {
+				target = filepath.Join(filepath.Dir(path), file)
+			}
+			_, err := os.Stat(target)
+			assert.NoError(t, err, path)
+
+			anchors := []string{""}
+			for _, heading := range captures(`(?m)^#+ (.*)`, strings.ToLower(pages[target])) {
+				anchors = append(anchors, strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(heading, ""), " ", "-"))
+			}
+			assert.Contains(t, anchors, anchor, "%s links to %s", path, link)
+		}
+	}
+}
