@@ -118,6 +118,8 @@ func (s *Server) Serve(ctx context.Context) error {
 		s.log.Warn("cut off requests that were still running", "waited", stopTimeout)
 		err = s.http.Close()
 	}
-	<-failed
+	if stopped := <-failed; !errors.Is(stopped, http.ErrServerClosed) {
+		return stopped
+	}
 	return err
 }

@@ -260,12 +260,12 @@ func TestEventsThatExpireUndeliveredAreLogged(t *testing.T) {
 
 func TestBadSettingsNameTheirFlag(t *testing.T) {
 	assert.NoError(t, webhook.Config{}.Check())
-	for config, flag := range map[webhook.Config]string{
-		{URL: "127.0.0.1:9/hook", Secret: secret}:          "--webhook-url",
-		{Secret: secret}:                                   "--webhook-url",
-		{URL: "http://127.0.0.1:9"}:                        "--webhook-secret",
-		{URL: "http://127.0.0.1:9", Secret: "not base64!"}: "--webhook-secret",
+	for _, c := range []struct{ url, secret, flag string }{
+		{"127.0.0.1:9/hook", secret, "--webhook-url"},
+		{"", secret, "--webhook-url"},
+		{"http://127.0.0.1:9", "", "--webhook-secret"},
+		{"http://127.0.0.1:9", "not base64!", "--webhook-secret"},
 	} {
-		assert.ErrorContains(t, config.Check(), flag)
+		assert.ErrorContains(t, webhook.Config{URL: c.url, Secret: c.secret}.Check(), c.flag)
 	}
 }
