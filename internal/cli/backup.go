@@ -8,16 +8,16 @@ import (
 	"os"
 
 	"daymark/internal/backup"
+	"daymark/internal/embedded"
 	"daymark/store"
 )
 
 type backupCommand struct {
-	File    string       `arg:"" help:"The file to write, or - for standard output."`
-	Storage storageFlags `embed:""`
+	File string `arg:"" help:"The file to write, or - for standard output."`
 }
 
 func (c *backupCommand) Run(ctx context.Context, p *process) error {
-	return c.Storage.with(ctx, p, func(s *store.Store) error {
+	return p.withStore(ctx, embedded.Read, func(s *store.Store) error {
 		var totals backup.Totals
 		err := c.output(p, func(to io.Writer) (err error) {
 			totals, err = backup.Write(ctx, s, to)
@@ -37,7 +37,7 @@ func (c *backupCommand) output(p *process, write func(io.Writer) error) error {
 		return write(p.stdout)
 	}
 	if old, err := os.Stat(c.File); err == nil {
-		if data, err := os.Stat(c.Storage.Data); err == nil && os.SameFile(old, data) {
+		if data, err := os.Stat(p.storage.Data); err == nil && os.SameFile(old, data) {
 			return fmt.Errorf("%s is the data file itself", c.File)
 		}
 		if !old.Mode().IsRegular() {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -29,13 +31,14 @@ type commands struct {
 	Restore restoreCommand `cmd:"" help:"Load a backup, or the embedded engine's data file, into programs that have no users."`
 	Verify  verifyCommand  `cmd:"" help:"Check every bitmap, count and leaderboard against the users' records."`
 
+	Storage   storageFlags     `embed:""`
 	TestClock time.Time        `placeholder:"INSTANT" help:"Stop this process's clock at an instant, such as 2026-03-01T08:00:00Z, until setClock moves it."`
 	Version   kong.VersionFlag `env:"-" help:"Show the version."`
 }
 
 // process is what a command runs with.
 type process struct {
-	command        string
+	storage        storageFlags
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	log            *slog.Logger
@@ -79,7 +82,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitUsage
 	}
 
-	p := &process{command.Selected().Name, stdin, stdout, stderr, slog.New(slog.NewTextHandler(stderr, nil)), &clock.Clock{}, prometheus.NewRegistry()}
+	p := &process{line.Storage, stdin, stdout, stderr, slog.New(slog.NewTextHandler(stderr, nil)), &clock.Clock{}, prometheus.NewRegistry()}
 	if !line.TestClock.IsZero() {
 		p.clock = clock.StoppedAt(line.TestClock)
 	}
@@ -88,6 +91,16 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitFailed
 	}
 	return 0
+}
+
+// forgetEmptyVariables makes an empty variable mean an unset one, since that is
+// what a Compose file passes for a setting that was not given.
+func forgetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "DAYMARK_") {
+			_ = os.Unsetenv(name)
+		}
+	}
 }
 
 // version is set by the linker in a release.

@@ -101,7 +101,7 @@ func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 		text += page
 	}
 	_, list, _ := strings.Cut(apitest.Site{}.Run(t, "--help").Stdout, "Commands:")
-	commands := captures(`(?m)^  ([a-z-]+)  `, list)
+	commands := captures(`(?m)^  ([a-z][a-z-]*)  `, list)
 	require.Contains(t, commands, "import-bitmaps")
 	for _, command := range commands {
 		for _, name := range append(captures(`(?m)^ +(--[a-z-]+)`, apitest.Site{}.Run(t, command, "--help").Stdout), "daymark "+command) {

@@ -3,17 +3,17 @@ package cli
 import (
 	"context"
 
+	"daymark/internal/embedded"
 	"daymark/internal/importer"
 	"daymark/store"
 )
 
 type exportCommand struct {
-	Program string       `default:"default" help:"The program to export."`
-	Storage storageFlags `embed:""`
+	Program string `default:"default" help:"The program to export."`
 }
 
 func (c *exportCommand) Run(ctx context.Context, p *process) error {
-	return c.Storage.with(ctx, p, func(s *store.Store) error {
+	return p.withStore(ctx, embedded.Read, func(s *store.Store) error {
 		log := importer.NewLogWriter(p.stdout)
 		if err := s.Users(ctx, c.Program, log.Write); err != nil {
 			return err

@@ -10,17 +10,17 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"daymark/internal/embedded"
 	"daymark/internal/importer"
 	"daymark/store"
 )
 
 // importFlags are shared by every import.
 type importFlags struct {
-	Program     string       `default:"default" help:"The program to import to. It is created if it is new."`
-	TimeZone    string       `placeholder:"ZONE" help:"The program's zone, such as Asia/Shanghai, if it has no users yet."`
-	DryRun      bool         `help:"Check and count, and write nothing."`
-	SkipBadRows bool         `help:"List bad and future rows, and import the rest."`
-	Storage     storageFlags `embed:""`
+	Program     string `default:"default" help:"The program to import to. It is created if it is new."`
+	TimeZone    string `placeholder:"ZONE" help:"The program's zone, such as Asia/Shanghai, if it has no users yet."`
+	DryRun      bool   `help:"Check and count, and write nothing."`
+	SkipBadRows bool   `help:"List bad and future rows, and import the rest."`
 }
 
 // listedBadRows is enough to show what is wrong with a source that is refused.
@@ -36,7 +36,11 @@ type importJob struct {
 }
 
 func (f importFlags) with(ctx context.Context, p *process, use func(*importJob) error) error {
-	return f.Storage.with(ctx, p, func(s *store.Store) error {
+	access := embedded.Write
+	if f.DryRun {
+		access = embedded.Try
+	}
+	return p.withStore(ctx, access, func(s *store.Store) error {
 		to, err := s.Destination(ctx, f.Program, f.TimeZone)
 		if err != nil {
 			return err

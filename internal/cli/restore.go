@@ -7,14 +7,14 @@ import (
 
 	"daymark/internal/backup"
 	"daymark/internal/checkin"
+	"daymark/internal/embedded"
 	"daymark/internal/fault"
 	"daymark/store"
 )
 
 type restoreCommand struct {
-	File       string       `arg:"" help:"A backup or an embedded engine's data file, or - for standard input."`
-	Partitions *int         `placeholder:"N" help:"Give every program this many partitions, from 1 to 256, instead of those it had."`
-	Storage    storageFlags `embed:""`
+	File       string `arg:"" help:"A backup or an embedded engine's data file, or - for standard input."`
+	Partitions *int   `placeholder:"N" help:"Give every program this many partitions, from 1 to 256, instead of those it had."`
 }
 
 func (c *restoreCommand) Run(ctx context.Context, p *process) error {
@@ -32,7 +32,7 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 	defer saved.Close()
 
 	var withoutShortLived []string
-	err = c.Storage.with(ctx, p, func(s *store.Store) (err error) {
+	err = p.withStore(ctx, embedded.Write, func(s *store.Store) (err error) {
 		withoutShortLived, err = saved.Restore(ctx, s, partitions)
 		if fault.CodeOf(err) == fault.BadUserInput && !errors.Is(err, backup.ErrPartlyRestored) {
 			return fmt.Errorf("nothing was restored: %w: delete it first, or restore under another --prefix or to another --data", err)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"daymark/internal/embedded"
 	"daymark/internal/fault"
 	"daymark/internal/server"
 	"daymark/internal/webhook"
@@ -17,7 +18,6 @@ import (
 
 type serveCommand struct {
 	Serving servingFlags `embed:""`
-	Storage storageFlags `embed:""`
 }
 
 // servingFlags are shared by serve and demo.
@@ -31,11 +31,11 @@ func (c *serveCommand) Run(ctx context.Context, p *process) error {
 	if err := c.Serving.check(); err != nil {
 		return err
 	}
-	return c.Storage.with(ctx, p, func(s *store.Store) error {
-		if len(c.Storage.Redis) > 0 {
+	return p.withStore(ctx, embedded.Create, func(s *store.Store) error {
+		if len(p.storage.Redis) > 0 {
 			s.WarnOfDataLoss(ctx)
 		}
-		return c.Serving.serve(ctx, p, s, c.Storage.describe())
+		return c.Serving.serve(ctx, p, s, p.storage.describe())
 	})
 }
 

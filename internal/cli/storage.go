@@ -3,12 +3,16 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
 
 	"daymark/internal/embedded"
 	"daymark/store"
 )
 
-// storageFlags say where the data is. Every command but demo has them.
+// storageFlags say where the data is. Every command but demo uses them.
 type storageFlags struct {
 	Redis        []string   `group:"Storage" placeholder:"URL" help:"Redis or Valkey, such as redis://127.0.0.1:6379. Without it, the embedded engine keeps the data in a file."`
 	RedisMode    store.Mode `group:"Storage" enum:"standalone,cluster,sentinel" default:"standalone" placeholder:"MODE" help:"standalone (the default), cluster or sentinel. For the last two, repeat --redis for several nodes; a Sentinel's URL takes ?master_name=."`
@@ -17,13 +21,14 @@ type storageFlags struct {
 	Data         string     `group:"Storage" default:"daymark.data" placeholder:"FILE" help:"The embedded engine's file (default: ${default})."`
 }
 
-// with opens the store for as long as use runs.
-func (f storageFlags) with(ctx context.Context, p *process, use func(*store.Store) error) error {
+// withStore opens the store for as long as use runs. access matters only to a data file.
+func (p *process) withStore(ctx context.Context, access embedded.Access, use func(*store.Store) error) error {
+	f := p.storage
 	if len(f.Redis) == 0 && (f.RedisMode != store.Standalone || f.WaitReplicas != 0) {
 		return errors.New("--redis-mode and --wait-replicas need --redis")
 	}
 	if len(f.Redis) == 0 {
-		return embedded.With(ctx, f.Data, dataAccess(p.command), p.storeOptions(), use)
+		return embedded.With(ctx, f.Data, access, p.storeOptions(), use)
 	}
 	options := p.storeOptions()
 	options.Prefix = f.Prefix
@@ -35,17 +40,23 @@ func (f storageFlags) with(ctx context.Context, p *process, use func(*store.Stor
 	return use(s)
 }
 
-// dataAccess says what a command does with the data file. Even a repair only reads
-// it, as it holds nothing derived.
-func dataAccess(command string) embedded.Access {
-	switch command {
-	case "serve":
-		return embedded.Create
-	case "export", "backup", "verify":
-		return embedded.Read
-	default:
-		return embedded.Write
+// checkStorageChoice refuses flags that would be passed over, so that no command
+// works on other data than was meant.
+func checkStorageChoice(command *kong.Context) error {
+	given := map[string]bool{}
+	for _, part := range command.Path {
+		if part.Flag == nil {
+			continue
+		}
+		given[part.Flag.Name] = true
+		if group := part.Flag.Group; group != nil && group.Key == "Storage" && command.Command() == "demo" {
+			return fmt.Errorf("demo keeps its data in memory, so it takes no --%s", part.Flag.Name)
+		}
 	}
+	if given["data"] && !given["redis"] && os.Getenv("DAYMARK_REDIS") != "" {
+		return errors.New("--data names a file, but DAYMARK_REDIS is set: unset it, or leave out --data")
+	}
+	return nil
 }
 
 // describe names the storage for the banner.

@@ -8,16 +8,17 @@ import (
 	"maps"
 	"slices"
 
+	"daymark/internal/embedded"
 	"daymark/store"
 )
 
 type verifyCommand struct {
-	Repair  bool         `help:"Rebuild what differs from the records. Servers can go on running."`
-	Storage storageFlags `embed:""`
+	Repair bool `help:"Rebuild what differs from the records. Servers can go on running."`
 }
 
 func (c *verifyCommand) Run(ctx context.Context, p *process) error {
-	return c.Storage.with(ctx, p, func(s *store.Store) error {
+	// Even a repair only reads a data file, which holds nothing derived.
+	return p.withStore(ctx, embedded.Read, func(s *store.Store) error {
 		programs, err := s.Programs(ctx)
 		if err != nil {
 			return err

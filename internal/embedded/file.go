@@ -24,6 +24,8 @@ type Access int
 const (
 	// Read needs the file, and takes no lock: a save replaces it whole.
 	Read Access = iota
+	// Try is Read that takes a missing file for an empty one.
+	Try
 	// Write creates a missing file at the first change.
 	Write
 	// Create creates a missing file at once.
@@ -46,7 +48,8 @@ type file struct {
 
 // With loads a data file into a new engine, and keeps it saved while use runs.
 func With(ctx context.Context, path string, access Access, options store.Options, use func(*store.Store) error) error {
-	if access != Read {
+	saves := access == Write || access == Create
+	if saves {
 		lock, err := lockFile(path)
 		if err != nil {
 			return err
@@ -54,7 +57,7 @@ func With(ctx context.Context, path string, access Access, options store.Options
 		defer lock.Close()
 	}
 	return withEngine(options, func(engine *Engine, s *store.Store) error {
-		if access != Read {
+		if saves {
 			engine.watched = s.InSnapshot
 		}
 		missing, err := load(ctx, path, s)
@@ -63,7 +66,7 @@ func With(ctx context.Context, path string, access Access, options store.Options
 			return err
 		case access == Read && missing:
 			return fmt.Errorf("there is no data file %s: name one with --data, or a Redis with --redis", path)
-		case access == Read:
+		case !saves:
 			return use(s)
 		}
 		f := &file{path, engine, s, cmp.Or(options.Log, slog.Default()), store.Snapshot{}, missing && access == Create}

@@ -22,3 +22,21 @@ func TestACommandForAFileNeverReachesTheEnvironmentsRedis(t *testing.T) {
 	assert.Equal(t, 2, output.Code)
 	assert.Contains(t, output.Stderr, "DAYMARK_REDIS is set")
 }
+
+func TestStorageFlagsMayComeBeforeTheCommand(t *testing.T) {
+	site := apitest.Embedded(t)
+	mustImport(t, site, "user_id,date\nann,2020-01-01\n", "import", "-")
+	assert.Contains(t, apitest.Site{}.Run(t, append(site.Flags, "export")...).Stdout, "ann,2020-01-01")
+}
+
+func TestTheDemoRefusesToBeGivenStorage(t *testing.T) {
+	output := apitest.Embedded(t).Run(t, "demo")
+	assert.Equal(t, 2, output.Code)
+	assert.Contains(t, output.Stderr, "takes no --data")
+}
+
+func TestADryRunWorksBesideTheServerThatHoldsTheFile(t *testing.T) {
+	site := apitest.Embedded(t)
+	site.ServeAt(t, movingDay)
+	assert.Contains(t, mustImport(t, site, "user_id,date\nann,2020-01-01\n", "import", "-", "--dry-run").Stdout, "Days added  1")
+}
