@@ -2,6 +2,7 @@ package importer_test
 
 import (
 	"encoding/csv"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,7 @@ func TestIDsAreEscapedOnlyWhereTheyMustBe(t *testing.T) {
 
 	users, _, err := read(t, importer.ReadLog, "user_id,date\n'tis,2026-03-01\n'a',2026-03-01\n", importer.FileOptions{})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"'tis 2026-03-01", "'a' 2026-03-01"}, daysOf(users), "no export would have written these")
+	assert.Equal(t, []string{"'a' 2026-03-01", "'tis 2026-03-01"}, daysOf(users), "no export would have written these")
 }
 
 func TestEveryShortIDOfAwkwardSignsSurvivesTheRoundTrip(t *testing.T) {
@@ -60,7 +61,7 @@ func TestEveryShortIDOfAwkwardSignsSurvivesTheRoundTrip(t *testing.T) {
 		}
 	}
 	var users []*checkin.User
-	for _, id := range ids[1:] {
+	for _, id := range slices.Sorted(slices.Values(ids[1:])) {
 		users = append(users, checkedInOnce(id))
 	}
 	log := export(t, users...)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -30,8 +32,7 @@ type File struct {
 	table      *table
 	times      *times
 	timeColumn *column
-	byID       map[string]*fileUser
-	users      []*fileUser
+	users      map[string]*fileUser
 	// undated holds the rows that wait for the file to show its order of dates.
 	undated []fileRow
 }
@@ -59,7 +60,7 @@ func readFile(file io.Reader, options FileOptions, format format) (*File, error)
 	}
 	f := &File{
 		options: options, table: &table{header: header, lines: text}, times: newTimes(options.DateOrder),
-		timeColumn: format.time, byID: map[string]*fileUser{},
+		timeColumn: format.time, users: map[string]*fileUser{},
 	}
 	for err = f.table.next(); err == nil; err = f.table.next() {
 		f.Rows++
@@ -127,11 +128,10 @@ func (f *File) addUndated() error {
 }
 
 func (f *File) user(id string) *fileUser {
-	user := f.byID[id]
+	user := f.users[id]
 	if user == nil {
 		user = &fileUser{id: strings.Clone(id)}
-		f.byID[user.id] = user
-		f.users = append(f.users, user)
+		f.users[user.id] = user
 	}
 	return user
 }
@@ -150,10 +150,11 @@ func (f *File) describe(columns []*column) string {
 	return reading
 }
 
-// Each yields the users in the order of their first rows.
+// Each yields the users in the order of their ids. That is their order in a
+// board's ties, so Redis adds each beside the last, in memory that is still cached.
 func (f *File) Each(_ context.Context, yield func(User) error) error {
-	for _, user := range f.users {
-		if err := yield(user.unpack(f.timeColumn.name)); err != nil {
+	for _, id := range slices.Sorted(maps.Keys(f.users)) {
+		if err := yield(f.users[id].unpack(f.timeColumn.name)); err != nil {
 			return err
 		}
 	}

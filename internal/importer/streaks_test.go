@@ -23,10 +23,10 @@ func TestAStreakRowBecomesARunThatEndsOnItsDay(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, bad)
 	assert.Equal(t, []string{
-		"live 2026-05-30", "live 2026-05-31", "lapsed 2025-12-31", "lapsed 2026-01-01", "west 2026-05-31", `"CORP\tom 2026-03-01`,
+		`"CORP\tom 2026-03-01`, "lapsed 2025-12-31", "lapsed 2026-01-01", "live 2026-05-30", "live 2026-05-31", "west 2026-05-31",
 	}, daysOf(users))
 
-	live, lapsed, west, never, zero := users[0], users[1], users[2], users[4], users[5]
+	lapsed, live, never, west, zero := users[1], users[2], users[3], users[4], users[5]
 	assert.Equal(t, 2, live.Streak(checkin.UnitDay).Current)
 	assert.True(t, live.FirstDayUnknown)
 	assert.Equal(t, checkin.Streak{Longest: 2}, lapsed.Streak(checkin.UnitDay))
