@@ -70,6 +70,9 @@ func (s *Store) greet(ctx context.Context, mode Mode) error {
 	case probe.Err() != nil && !redirected(probe.Err()):
 		return probe.Err()
 	}
+	if unused, err := s.Unused(ctx); unused || err != nil {
+		return err
+	}
 	if _, err := s.Program(ctx, checkin.DefaultProgram); err != nil {
 		return err
 	}

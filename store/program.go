@@ -84,6 +84,14 @@ func (s *Store) Programs(ctx context.Context) ([]Program, error) {
 	return programs, failures
 }
 
+// Unused reports that nothing is stored under the prefix. That ends with the
+// first read of the default program, which creates it.
+func (s *Store) Unused(ctx context.Context) (bool, error) {
+	exists := redis.NewIntCmd(ctx, "exists", s.programsKey())
+	err := s.do(ctx, exists)
+	return err == nil && exists.Val() == 0, err
+}
+
 // cachedProgram saves a round trip for a caller that goes on to check the fence.
 func (s *Store) cachedProgram(ctx context.Context, id string) (*Program, error) {
 	if p, ok := s.programs.Load(id); ok {

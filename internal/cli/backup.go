@@ -18,11 +18,7 @@ type backupCommand struct {
 
 func (c *backupCommand) Run(ctx context.Context, p *process) error {
 	return p.withStore(ctx, embedded.Read, func(s *store.Store) error {
-		var totals backup.Totals
-		err := c.output(p, func(to io.Writer) (err error) {
-			totals, err = backup.Write(ctx, s, to)
-			return err
-		})
+		totals, err := c.write(ctx, p, s)
 		if err != nil {
 			return fmt.Errorf("no backup was made: %w", err)
 		}
@@ -30,6 +26,21 @@ func (c *backupCommand) Run(ctx context.Context, p *process) error {
 		fmt.Fprintf(p.stderr, "Backed up %s\n", describeTotals(totals))
 		return nil
 	})
+}
+
+// write refuses a Redis that was never used, or a mistyped setting would replace
+// a good backup with an empty one.
+func (c *backupCommand) write(ctx context.Context, p *process, s *store.Store) (totals backup.Totals, err error) {
+	if unused, err := s.Unused(ctx); err != nil {
+		return totals, err
+	} else if unused && len(p.storage.Redis) > 0 {
+		return totals, fmt.Errorf("this Redis holds nothing under the prefix %q: check --redis and --prefix", p.storage.Prefix)
+	}
+	err = c.output(p, func(to io.Writer) (err error) {
+		totals, err = backup.Write(ctx, s, to)
+		return err
+	})
+	return totals, err
 }
 
 func (c *backupCommand) output(p *process, write func(io.Writer) error) error {

@@ -65,6 +65,19 @@ func TestBackupAndRestore(t *testing.T) {
 	})
 }
 
+func TestAMistypedPrefixLeavesTheLastBackup(t *testing.T) {
+	site := withThirtyUsers(t, apitest.Site{Flags: []string{"--redis", redistest.New(t).URL()}})
+	path := filepath.Join(t.TempDir(), "backup")
+	require.Zero(t, site.Run(t, "backup", path).Code)
+
+	for range 2 {
+		refused := site.Run(t, "backup", path, "--prefix", "daymrak")
+		assert.Equal(t, 1, refused.Code)
+		assert.Contains(t, refused.Stderr, `nothing under the prefix "daymrak"`)
+	}
+	assert.Equal(t, "Restored 30 users in 1 program\n", apitest.Embedded(t).Run(t, "restore", path).Stdout)
+}
+
 func TestVerifyReportsAndRepairs(t *testing.T) {
 	server := redistest.New(t)
 	site, raw := withThirtyUsers(t, apitest.Site{Flags: []string{"--redis", server.URL()}}), storetest.On(server).Client(t)
