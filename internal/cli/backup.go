@@ -31,10 +31,8 @@ func (c *backupCommand) Run(ctx context.Context, p *process) error {
 // write refuses a Redis that was never used, or a mistyped setting would replace
 // a good backup with an empty one.
 func (c *backupCommand) write(ctx context.Context, p *process, s *store.Store) (totals backup.Totals, err error) {
-	if unused, err := s.Unused(ctx); err != nil {
+	if err := p.storage.checkUsed(ctx, s); err != nil {
 		return totals, err
-	} else if unused && len(p.storage.Redis) > 0 {
-		return totals, fmt.Errorf("this Redis holds nothing under the prefix %q: check --redis and --prefix", p.storage.Prefix)
 	}
 	err = c.output(p, func(to io.Writer) (err error) {
 		totals, err = backup.Write(ctx, s, to)

@@ -65,15 +65,26 @@ func TestBackupAndRestore(t *testing.T) {
 	})
 }
 
-func TestAMistypedPrefixLeavesTheLastBackup(t *testing.T) {
+func TestAMistypedPrefixIsNamedAndLeavesTheLastBackup(t *testing.T) {
 	site := withThirtyUsers(t, apitest.Site{Flags: []string{"--redis", redistest.New(t).URL()}})
 	path := filepath.Join(t.TempDir(), "backup")
 	require.Zero(t, site.Run(t, "backup", path).Code)
 
-	for range 2 {
-		refused := site.Run(t, "backup", path, "--prefix", "daymrak")
-		assert.Equal(t, 1, refused.Code)
-		assert.Contains(t, refused.Stderr, `nothing under the prefix "daymrak"`)
+	for _, test := range []struct {
+		args   []string
+		code   int
+		stdout string
+	}{
+		{[]string{"backup", path}, 1, ""},
+		{[]string{"verify"}, 0, ""},
+		{[]string{"export"}, 0, "user_id,date,state,first_day_unknown\n"},
+		{[]string{"export", "--program", "gym"}, 1, ""},
+		{[]string{"backup", path}, 1, ""},
+	} {
+		output := site.Run(t, append(test.args, "--prefix", "daymrak")...)
+		assert.Equal(t, test.code, output.Code, test.args)
+		assert.Equal(t, test.stdout, output.Stdout, test.args)
+		assert.Contains(t, output.Stderr, `nothing under the prefix "daymrak"`, test.args)
 	}
 	assert.Equal(t, "Restored 30 users in 1 program\n", apitest.Embedded(t).Run(t, "restore", path).Stdout)
 }

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
+	"daymark/internal/checkin"
 	"daymark/internal/embedded"
 	"daymark/internal/importer"
 	"daymark/store"
@@ -15,6 +18,12 @@ type exportCommand struct {
 func (c *exportCommand) Run(ctx context.Context, p *process) error {
 	return p.withStore(ctx, embedded.Read, func(s *store.Store) error {
 		log := importer.NewLogWriter(p.stdout)
+		if err := p.storage.checkUsed(ctx, s); errors.Is(err, errUnused) && c.Program == checkin.DefaultProgram {
+			fmt.Fprintf(p.stderr, "Nothing to export: %v\n", err)
+			return log.Flush()
+		} else if err != nil {
+			return err
+		}
 		if err := s.Users(ctx, c.Program, log.Write); err != nil {
 			return err
 		}

@@ -40,6 +40,18 @@ func (p *process) withStore(ctx context.Context, access embedded.Access, use fun
 	return use(s)
 }
 
+var errUnused = errors.New("check --redis and --prefix")
+
+// checkUsed returns errUnused for a Redis that holds no data of Daymark's. It comes
+// before any read, which would create the default program there.
+func (f storageFlags) checkUsed(ctx context.Context, s *store.Store) error {
+	unused, err := s.Unused(ctx)
+	if unused && len(f.Redis) > 0 {
+		return fmt.Errorf("this Redis holds nothing under the prefix %q: %w", f.Prefix, errUnused)
+	}
+	return err
+}
+
 // checkStorageChoice refuses flags that would be passed over, so that no command
 // works on other data than was meant.
 func checkStorageChoice(command *kong.Context) error {

@@ -19,6 +19,12 @@ type verifyCommand struct {
 func (c *verifyCommand) Run(ctx context.Context, p *process) error {
 	// Even a repair only reads a data file, which holds nothing derived.
 	return p.withStore(ctx, embedded.Read, func(s *store.Store) error {
+		if err := p.storage.checkUsed(ctx, s); errors.Is(err, errUnused) {
+			fmt.Fprintf(p.stderr, "Nothing to verify: %v\n", err)
+			return nil
+		} else if err != nil {
+			return err
+		}
 		programs, err := s.Programs(ctx)
 		if err != nil {
 			return err
