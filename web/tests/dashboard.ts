@@ -62,6 +62,16 @@ export async function expectAccessible(page: Page) {
   );
 }
 
+/** Keeps the page's calls to the API waiting, until the function that it returns is called. */
+export async function holdRequests(page: Page) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/graphql", (route) => released.then(() => route.continue()));
+  return release;
+}
+
 /** Checks users in at each instant in turn, on a server with a test clock. */
 export async function play(server: Daymark, history: Record<string, string[]>, program = "default") {
   for (const [to, userIds] of Object.entries(history)) {

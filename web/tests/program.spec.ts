@@ -1,4 +1,4 @@
-import { button, expect, field, panel, play, test } from "./dashboard";
+import { button, expect, field, holdRequests, panel, play, test } from "./dashboard";
 
 test("a program made in the form pays the perfect month that its preview promised", async ({ page, daymark }) => {
   const server = await daymark("serve", "--test-clock", "2026-06-01T04:00:00Z");
@@ -71,4 +71,18 @@ test("an edited program pays its new reward, and says why some settings are fixe
     `mutation { checkIn(input: { userId: "bo" }) { reward { points freezes } } }`,
   );
   expect(checkIn.reward).toEqual({ points: 25, freezes: 1 });
+});
+
+test("an edit made while a save is under way is kept, and is not called saved", async ({ page, daymark }) => {
+  const server = await daymark("serve");
+  await page.goto(`${server.url}/program`);
+  await field(page, "Name").fill("Gym");
+  const release = await holdRequests(page);
+  await button(page, "Save changes").click();
+  await field(page, "Most freezes held").fill("3");
+  release();
+
+  await button(page, "Save changes").click();
+  await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  expect(await server.graphql("{ program { name maxFreezes } }")).toEqual({ program: { name: "Gym", maxFreezes: 3 } });
 });

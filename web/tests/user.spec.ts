@@ -7,6 +7,7 @@ import {
   expectAccessible,
   field,
   figure,
+  holdRequests,
   number,
   panel,
   play,
@@ -82,4 +83,23 @@ test("support mends a streak, adjusts a balance, hides a user and erases them", 
   await button(page, "Erase user").click();
   await expect(page.getByText("holds nothing about “ada”")).toBeVisible();
   expect(await server.graphql("{ dailyCount }")).toEqual({ dailyCount: 0 });
+});
+
+test("the amounts take no typing while an adjustment is under way, since it ends by clearing them", async ({
+  page,
+  daymark,
+}) => {
+  const server = await daymark("serve", "--test-clock", "2026-06-01T12:00:00Z");
+  await play(server, { "2026-06-01T12:00:00Z": ["ada"] });
+  await page.goto(`${server.url}/user?id=ada`);
+  await field(page, "Points ±").fill("70");
+  const release = await holdRequests(page);
+  await button(page, "Adjust balance").click();
+  await expect(field(page, "Points ±")).not.toBeEditable();
+  await expect(field(page, "Freezes ±")).not.toBeEditable();
+  release();
+
+  await expect(field(page, "Points ±")).toBeEditable();
+  await expect(field(page, "Points ±")).toHaveValue("0");
+  await expect(figure(page, "Points")).toHaveText("70");
 });

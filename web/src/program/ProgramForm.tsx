@@ -22,10 +22,7 @@ export function ProgramForm({ saved, hasUsers = false, onSaved }: Props) {
   const { t } = useTranslation();
   const { programs } = useSession();
   const [edits, setEdits] = useState<Partial<Settings>>({});
-  const save = useChange(SaveMutation, ({ saveProgram }) => {
-    setEdits({});
-    onSaved?.(saveProgram.program.id);
-  });
+  const save = useChange(SaveMutation, ({ saveProgram }) => onSaved?.(saveProgram.program.id));
 
   const settings = { ...(saved ?? blankSettings), ...edits };
   const section = { settings, set: (change: Partial<Settings>) => setEdits({ ...edits, ...change }) };
@@ -33,9 +30,15 @@ export function ProgramForm({ saved, hasUsers = false, onSaved }: Props) {
   // saveProgram would overwrite the program that has this id.
   const taken = !saved && !save.isPending && programs.some(({ id }) => id === settings.id);
 
+  function submit() {
+    // What is edited while the save is under way is still unsaved after it.
+    const onSuccess = () => setEdits((latest) => (latest === edits ? {} : latest));
+    save.mutate({ input: { id: settings.id, ...edits } }, { onSuccess });
+  }
+
   return (
     <div className="columns with-aside">
-      <Form className="stack" onSubmit={() => save.mutate({ input: { id: settings.id, ...edits } })}>
+      <Form className="stack" onSubmit={submit}>
         <Basics {...section} isNew={!saved} taken={taken} hasUsers={hasUsers} />
         <Cycle {...section} />
         <Milestones {...section} />

@@ -109,11 +109,18 @@ function Adjust({ target }: { target: Target }) {
 
   return (
     <Form className="row" onSubmit={() => adjust.mutate({ input: { ...target, ...input } })}>
-      <NumberField label={t("support.points")} min={-1e9} value={input.points} onChange={(points) => set({ points })} />
+      <NumberField
+        label={t("support.points")}
+        min={-1e9}
+        readOnly={adjust.isPending}
+        value={input.points}
+        onChange={(points) => set({ points })}
+      />
       <NumberField
         label={t("support.freezes")}
         min={-365}
         max={365}
+        readOnly={adjust.isPending}
         value={input.freezes}
         onChange={(freezes) => set({ freezes })}
       />

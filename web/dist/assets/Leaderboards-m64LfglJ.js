@@ -1,4 +1,4 @@
-import{$n as e,An as t,Dn as y,Hn as b,Jn as i,Kn as a,Vn as o,Wn as s,er as c,gr as l,hr as u,ir as d,jn as C,kn as w,pr as m,t as h,tr as g,vr as _}from"./index-DkHfCH61.js";import{t as T}from"./Choice-C5AstXrn.js";import{n,r,t as x}from"./UserSearch-FFpIWJYb.js";import{t as S}from"./x-Uqj9wHXp.js";import{f,p,v}from"./theme-CAaiKaLP.js";var E=f(),D=i(`
+import{$n as e,An as t,Dn as y,Hn as b,Jn as i,Kn as a,Vn as o,Wn as s,er as c,gr as l,hr as u,ir as d,jn as C,kn as w,pr as m,t as h,tr as g,vr as _}from"./index-E0_pmD-z.js";import{t as T}from"./Choice-C5AstXrn.js";import{n,r,t as x}from"./UserSearch-DBRnNqeS.js";import{t as S}from"./x-DVI3-4_0.js";import{f,p,v}from"./theme-CAaiKaLP.js";var E=f(),D=i(`
   query Neighbours($program: ID!, $by: Ranking!, $date: Date, $userId: ID!) {
     leaderboard(program: $program, by: $by, date: $date) { by around(userId: $userId, each: 2) { ...Entry } }
   }
