@@ -18,9 +18,11 @@ type exportCommand struct {
 func (c *exportCommand) Run(ctx context.Context, p *process) error {
 	return p.withStore(ctx, embedded.Read, func(s *store.Store) error {
 		log := importer.NewLogWriter(p.stdout)
-		if err := p.storage.checkUsed(ctx, s); errors.Is(err, errUnused) && c.Program == checkin.DefaultProgram {
+		if err := p.storage.checkUsed(ctx, s); errors.Is(err, errUnused) {
 			fmt.Fprintf(p.stderr, "Nothing to export: %v\n", err)
-			return log.Flush()
+			if c.Program == checkin.DefaultProgram {
+				return log.Flush()
+			}
 		} else if err != nil {
 			return err
 		}
