@@ -7,7 +7,7 @@ import { Empty, Loaded, Loading, Waiting } from "@/components/states";
 import { Overview } from "@/overview/Overview";
 import { Header } from "./Header";
 import { Navigation, ProgramSwitcher } from "./Navigation";
-import { CatchingUp, NotUpgraded, OutageBanner } from "./notices";
+import { CatchingUp, OutageBanner } from "./notices";
 import { SignIn } from "./SignIn";
 import { type Program as Current, SessionContext, useSessionQuery } from "./session";
 import { useView } from "./view";
@@ -39,7 +39,6 @@ export function App() {
         <Header role={data.viewer.role} switcher={<ProgramSwitcher />} navigation={<Navigation />} />
         <OutageBanner />
         <main key={program.id}>
-          <NotUpgraded />
           <CatchingUp />
           <Pages />
         </main>

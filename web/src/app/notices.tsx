@@ -1,8 +1,8 @@
-import { CircleArrowUp, CloudOff } from "lucide-react";
+import { CloudOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useOutage } from "@/api/outage";
-import { useProgram, useUpgraded } from "./session";
+import { useProgram } from "./session";
 
 export function OutageBanner() {
   const { t } = useTranslation();
@@ -14,20 +14,6 @@ export function OutageBanner() {
       <CloudOff />
       <p>
         <b>{t(`outage.${outage}`)}</b> {t("outage.advice")}
-      </p>
-    </div>
-  );
-}
-
-export function NotUpgraded() {
-  const { t } = useTranslation();
-  if (useUpgraded()) return null;
-
-  return (
-    <div className="notice warm">
-      <CircleArrowUp />
-      <p>
-        {t("app.notUpgraded")} <code>daymark upgrade</code>
       </p>
     </div>
   );

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { graphql, type ResultOf } from "@/api/graphql";
-import { live, queryClient, useApi } from "@/api/hooks";
+import { live, queryClient } from "@/api/hooks";
 import { heartbeatKey } from "@/api/outage";
 import { timeLimits } from "@/api/post";
 import { ApiError, request } from "@/api/request";
@@ -63,11 +63,4 @@ export const useProgram = () => useSession().program;
 export function useAbilities() {
   const { role } = useSession();
   return { editPrograms: role === "ADMIN", supportUsers: role === "ADMIN" || role === "SERVER" };
-}
-
-const UpgradedQuery = graphql("query Upgraded($program: ID!) { analytics(program: $program) { totalsFrom } }");
-
-/** False while the program is stored as the last release had it, until `daymark upgrade` is run. */
-export function useUpgraded() {
-  return useApi(UpgradedQuery, { program: useProgram().id }).data?.analytics.totalsFrom !== null;
 }

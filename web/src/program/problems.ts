@@ -65,7 +65,6 @@ export function refusedField(error: Error | null, t: TFunction) {
 
   const fixed = fixedSettings.find((name) => name === path && reason.includes("is fixed"));
   if (fixed) return { path, setting, message: t(`program.${fixed}Fixed`) };
-  if (reason.includes("daymark upgrade")) return { path, setting, message: t("problem.notUpgraded") };
   return { path, setting, message: path === "timeZone" ? t("problem.timeZone") : t("problem.refused", { reason }) };
 }
 

@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 import { type Day, later, type Range } from "@/app/day";
 import { useCoverage } from "@/app/range";
 import { RangePage } from "@/components/RangePage";
-import { Empty, Loaded } from "@/components/states";
+import { Loaded } from "@/components/states";
 import { useFormat } from "@/i18n/format";
 import { Items } from "./Items";
 import { PaidPerUser, PointsByDay } from "./Points";
@@ -18,7 +18,7 @@ export default function Rewards() {
         <Loaded query={coverage}>
           {({ analytics }) => (
             <div className="stack">
-              <Counted range={range} totalsFrom={analytics.totalsFrom} />
+              <Counted range={range} totalsFrom={analytics.totalsFrom ?? range.from} />
             </div>
           )}
         </Loaded>
@@ -28,11 +28,9 @@ export default function Rewards() {
 }
 
 /** Before `totalsFrom` the API answers zeros, which would read as days on which nothing was paid. They are left out. */
-function Counted({ range, totalsFrom }: { range: Range; totalsFrom: Day | null }) {
+function Counted({ range, totalsFrom }: { range: Range; totalsFrom: Day }) {
   const { t } = useTranslation();
   const format = useFormat();
-  if (totalsFrom === null) return <Empty>{t("rewards.notUpgraded")}</Empty>;
-
   const counted = { from: later(range.from, totalsFrom), to: range.to };
   const notice = range.from < totalsFrom && (
     <p className="notice">{t("rewards.countedFrom", { day: format.day(totalsFrom) })}</p>

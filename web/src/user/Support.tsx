@@ -1,7 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { graphql } from "@/api/graphql";
 import { useChange } from "@/api/hooks";
-import { useUpgraded } from "@/app/session";
 import { Action } from "@/components/Action";
 import { Confirm } from "@/components/Confirm";
 import { Panel } from "@/components/Panel";
@@ -17,13 +16,11 @@ const EraseMutation = graphql(`
 export function Support({ user, onErased }: { user: Profile; onErased: () => void }) {
   const { t } = useTranslation();
   const { target } = useTarget(user);
-  const upgraded = useUpgraded();
   const hide = useUpdateUser(user);
   const erase = useChange(EraseMutation, { onSuccess: onErased });
 
-  // Without the lock, the user could simply show themselves again. A program that is not upgraded has no locks.
-  const setHidden = (hidden: boolean) =>
-    hide.mutate({ input: { ...target, hidden, ...(upgraded && { locked: hidden }) } });
+  // Without the lock, the user could simply show themselves again.
+  const setHidden = (hidden: boolean) => hide.mutate({ input: { ...target, hidden, locked: hidden } });
 
   function outcome({ userId, hidden, locked }: Profile) {
     if (!hidden) return t("support.shown", { userId });
@@ -34,12 +31,12 @@ export function Support({ user, onErased }: { user: Profile; onErased: () => voi
     <Panel title={t("support.title")} definition={t("support.definition")}>
       <div className="actions">
         <Adjust user={user} />
-        {upgraded && <Membership user={user} />}
+        <Membership user={user} />
         <div className="row">
           <Action busy={hide.isPending} onClick={() => setHidden(!user.hidden)}>
             {t(user.hidden ? "support.show" : "support.hide")}
           </Action>
-          {upgraded && user.hidden && !user.locked && (
+          {user.hidden && !user.locked && (
             <Action busy={hide.isPending} onClick={() => setHidden(true)}>
               {t("support.lock")}
             </Action>

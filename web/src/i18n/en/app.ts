@@ -8,8 +8,6 @@ export const app = {
     darkTheme: "Use the dark theme",
     signOut: "Sign out ({{role}})",
     noProgram: "There is no program “{{id}}”.",
-    notUpgraded:
-      "This program is not upgraded yet, so the newer settings and figures are refused. Once every server runs this release, run",
     catchingUp: "Bringing users up to the new rules: {{done, number}} of {{total, number}}. Boards and counts may lag.",
     openDefault: "Open the default program",
   },

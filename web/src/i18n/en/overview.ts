@@ -24,8 +24,7 @@ export const overview = {
     title: "Check-ins by hour",
     definition:
       "By each user’s own clock, so today’s hours fill in later for users west of the program. Late and imported check-ins are left out.",
-    notCounted:
-      "The hours of these days were not counted. Imports have none, and an older program needs daymark upgrade.",
+    notCounted: "The hours of these days were not counted. Imported check-ins have none.",
   },
   trend: {
     title: "Active users",

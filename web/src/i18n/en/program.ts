@@ -215,7 +215,6 @@ export const program = {
     noSuchTag: "The program does not list this tag.",
     usedTwice: "An earlier one has this name.",
     daysOfMonth: "Enter days from 1 to 31, with commas between them.",
-    notUpgraded: "This needs the program to be upgraded first.",
     refused: "Daymark refused this: {{reason}}",
     conflict:
       "Nothing was saved, because someone else has just changed this program. The form shows their changes with your edits. Check it, and save again.",

@@ -1,7 +1,6 @@
 export const rewards = {
   rewards: {
     title: "Rewards",
-    notUpgraded: "Rewards are not being counted for this program yet. Run daymark upgrade to begin.",
     countedFrom: "Rewards have been counted since {{day}}. Earlier days are unknown, and are left out.",
     totals: "Points",
     totalsDefinition: "Totals from {{from}} to {{to}}.",

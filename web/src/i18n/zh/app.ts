@@ -11,7 +11,6 @@ export const app: Translation<typeof english> = {
     darkTheme: "切换到深色主题",
     signOut: "退出登录（{{role}}）",
     noProgram: "活动“{{id}}”不存在。",
-    notUpgraded: "此活动尚未升级，暂时无法使用较新的设置和指标。待所有服务器都运行此版本后，请执行",
     catchingUp: "正在为用户应用新规则：{{done, number}} / {{total, number}}。榜单和统计可能暂时滞后。",
     openDefault: "打开默认活动",
   },

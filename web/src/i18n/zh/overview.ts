@@ -25,7 +25,7 @@ export const overview: Translation<typeof english> = {
   hours: {
     title: "分时签到",
     definition: "按用户当地时间统计，活动时区以西的用户会晚些计入。不含延迟上报和导入的签到。",
-    notCounted: "这几天没有分时数据。导入的签到不分时段，旧版活动需先运行 daymark upgrade。",
+    notCounted: "这几天没有分时数据。导入的签到不分时段。",
   },
   trend: {
     title: "活跃用户",

@@ -214,7 +214,6 @@ export const program: Translation<typeof english> = {
     noSuchTag: "活动中没有此标签。",
     usedTwice: "与前面的重名。",
     daysOfMonth: "请输入 1 到 31 的日期，用逗号分隔。",
-    notUpgraded: "需要先升级此活动。",
     refused: "Daymark 拒绝了此项：{{reason}}",
     conflict: "未保存：其他人刚刚修改了此活动。表单已合并对方的更改和你的编辑，请检查后再次保存。",
     clash: "其他人也修改了：{{names}}。表单中仍是你的编辑。",

@@ -4,7 +4,6 @@ import type { Translation } from "./translation";
 export const rewards: Translation<typeof english> = {
   rewards: {
     title: "奖励",
-    notUpgraded: "此活动尚未开始统计奖励，请运行 daymark upgrade。",
     countedFrom: "奖励自 {{day}}起统计，更早的日期没有数据，未予显示。",
     totals: "积分",
     totalsDefinition: "{{from}}至 {{to}}的合计。",
