@@ -83,6 +83,9 @@ test("a group has boards of its own, weekly ones among them", async ({ page, day
   expect((await download(board)).map((row) => row.user_id)).toEqual(["bo", "ann"]);
   expect(await downloadName(board)).toBe("default-week-amount-Night owls-2026-03-02.csv");
 
+  await page.goto(`${server.url}/leaderboards?group=Night+owls+&find=ann+`);
+  await expect(panel(page, "Around ann").locator("tr[aria-current=true] .rank")).toHaveText("2");
+
   await field(page, "Group").fill("Larks");
   await button(page, "Show group").click();
   await expect(board).toContainText("Nobody in this group");

@@ -74,19 +74,27 @@ export async function holdRequests(page: Page) {
 }
 
 /**
- * Lets the page's next mutation reach the server, and then cuts the connection: before its reply or just after it. The
- * function that it returns mends the connection.
+ * Cuts the connection at the page's next mutation: before it reaches the server, before its reply, or just after that.
+ * The function that it returns mends the connection.
  */
-export async function cutAtNextChange(page: Page, when: "before the reply" | "after the reply") {
+export async function cutAtNextChange(page: Page, when: "before the request" | "before the reply" | "after the reply") {
   let cut = false;
   await page.route("**/graphql", async (route) => {
     if (cut) return route.abort();
     if (!route.request().postDataJSON().query.startsWith("mutation")) return route.continue();
-    const response = await route.fetch();
+    const response = when === "before the request" ? undefined : await route.fetch();
     cut = true;
-    return when === "before the reply" ? route.abort() : route.fulfill({ response });
+    return when === "after the reply" ? route.fulfill({ response }) : route.abort();
   });
   return () => page.unrouteAll({ behavior: "ignoreErrors" });
+}
+
+/** Makes a change whose request or reply is lost, and mends the connection once the page has noticed. */
+export async function loseChange(target: Locator, when: "before the request" | "before the reply") {
+  const mend = await cutAtNextChange(target.page(), when);
+  await target.click();
+  await expect(target.page().getByText("This page will say what happened")).toBeVisible();
+  await mend();
 }
 
 /** Clicks twice as a slow hand does, with time for the server to answer in between. */

@@ -40,13 +40,13 @@ test.describe("in Chinese", () => {
   });
 });
 
-test("a save to a paused server gives up, and keeps the edits", async ({ page, daymark }) => {
+test("a save to a paused server waits to learn its fate, and keeps the edits", async ({ page, daymark }) => {
   const server = await daymark("serve");
   await page.goto(`${server.url}/program`);
   await field(page, "Name").fill("Gym");
   server.pause();
   await button(page, "Save changes").click();
-  await expect(page.getByText("may or may not have been done")).toBeVisible({ timeout: 30_000 });
+  await expect(page.getByText("This page will say what happened")).toBeVisible({ timeout: 30_000 });
   await expect(page.getByText("Daymark is not answering.")).toBeVisible();
   await expect(field(page, "Name")).toHaveValue("Gym");
 

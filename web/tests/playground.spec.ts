@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { examples } from "../src/playground/examples";
-import { expect, expectAccessible, field, panel, test } from "./dashboard";
+import { expect, expectAccessible, field, panel, setRules, test } from "./dashboard";
 
 async function run(page: Page) {
   const [response] = await Promise.all([
@@ -10,8 +10,9 @@ async function run(page: Page) {
   return response.json();
 }
 
-test("every example runs on a new server", async ({ page, daymark }) => {
+test("every example runs whatever the rules, and leaves the real program alone", async ({ page, daymark }) => {
   const server = await daymark("serve");
+  await setRules(server, { dailyGoal: 20 });
   await page.goto(`${server.url}/playground`);
   const tabs = field(page, "Select active operation").getByRole("listitem");
   await expect(tabs).toHaveCount(examples.length);
@@ -22,7 +23,8 @@ test("every example runs on a new server", async ({ page, daymark }) => {
     // GraphiQL learns the name of a tab's operation a moment after it shows the tab.
     await expect.poll(() => run(page)).toEqual({ data: expect.any(Object) });
   }
-  await expect(panel(page, "Result Window")).toContainText('"totalUsers": 1');
+  await expect(panel(page, "Result Window")).toContainText('"totalUsers": 0');
+  expect(await server.graphql("{ program { hasUsers } }")).toEqual({ program: { hasUsers: false } });
   await expectAccessible(page);
   await page.emulateMedia({ colorScheme: "dark" });
   await page.reload();

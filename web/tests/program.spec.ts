@@ -79,6 +79,17 @@ test("every template makes a program as it is", async ({ page, daymark }) => {
   }
 });
 
+test("a limited event starts on the date of its own zone", async ({ page, daymark }) => {
+  const server = await daymark("serve", "--test-clock", noon);
+  await setRules(server, { timeZone: "Pacific/Kiritimati" });
+  await page.goto(`${server.url}/program/new?template=event`);
+  const days = await unfold(page, "Goal, rest days and dates");
+  await expect(field(days, "Opens on")).toHaveValue("2026-06-01");
+  await field(page, "Time zone").fill("Pacific/Auckland");
+  await expect(field(days, "Opens on")).toHaveValue("2026-06-02");
+  await expect(field(days, "Closes on")).toHaveValue("2026-06-15");
+});
+
 test("every newer setting reaches the server, and the change is listed with its note", async ({ page, daymark }) => {
   const server = await daymark("serve", "--test-clock", noon);
   await page.goto(`${server.url}/program`);

@@ -16,7 +16,7 @@ test("All time shows history that lies years back, whole and with its years", as
 
   await expect(field(page, "Date range")).toHaveValue("all");
   await expect(figure(page, "DAU")).toHaveText("1");
-  await expect(panel(page, "2 years of check-ins")).toContainText("Busiest day: Feb 24, 1997, with 5");
+  await expect(panel(page, "2 years of check-ins")).toContainText("Busiest day in the range: Feb 24, 1997, with 5");
   await expect(panel(page, "Active users").getByRole("application")).toContainText(/, 1997.*, 1998/);
   expect(await downloadName(panel(page, "Active users"))).toBe(
     "default-active-users-by-day-1997-01-01-to-1998-06-30.csv",
@@ -35,7 +35,7 @@ test("All time says so when it is longer than a range can be", async ({ page, da
   await page.goto(`${server.url}/?range=all`);
 
   await expect(page.getByText("A range holds at most 3,660 days")).toBeVisible();
-  await expect(panel(page, "10 years of check-ins")).toContainText("Busiest day: Dec 1, 2026");
+  await expect(panel(page, "10 years of check-ins")).toContainText("Busiest day in the range: Dec 1, 2026");
   await expect(figure(page, "MAU")).toHaveText("0");
 });
 
@@ -63,4 +63,15 @@ test("Apply keeps the focus, and Back restores the dates", async ({ page, demo }
 
   await page.goBack();
   await expect(field(page, "From")).toHaveValue("2026-03-01");
+});
+
+test("the busiest day is in the range, and the first day's figures are today's", async ({ page, daymark }) => {
+  const server = await daymark("serve", "--test-clock", "2026-03-02T12:00:00Z");
+  await play(server, { "2026-03-02T12:00:00Z": users("a", 3) });
+  await page.goto(`${server.url}/?range=7d`);
+  await expect(figure(page, "DAU")).toHaveText("3");
+  await expect(panel(page, "Active users")).toContainText("So far today");
+
+  await play(server, { "2026-04-02T12:00:00Z": users("a", 2) });
+  await expect(panel(page, "A year of check-ins")).toContainText("Busiest day in the range: Apr 2, 2026, with 2");
 });

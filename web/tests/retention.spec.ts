@@ -59,9 +59,20 @@ test("stickiness is the API's", async ({ page, demo }) => {
   expect(await download(panel(page, "Stickiness"))).toEqual(asText(analytics.stickiness));
 });
 
-test("a range past the API's limit shows its reason", async ({ page, demo }) => {
-  await page.goto(`${demo.url}/retention?from=1990-01-01&to=2026-06-17`);
-  await expect(panel(page, "Cohorts").getByRole("alert")).toContainText(/3,?660/);
+test("a range that is too long is cut, or refused in the page's own words", async ({ page, daymark }) => {
+  const server = await daymark("serve", "--test-clock", "2026-03-02T12:00:00Z");
+  await play(server, { "2026-03-02T12:00:00Z": ["a"] });
+  await page.goto(`${server.url}/retention?from=1990-01-01&to=2026-03-02&unit=MONTH`);
+  await expect(page.getByText("A range holds at most 3,660 days")).toBeVisible();
+  await expect(panel(page, "Cohorts").getByRole("table")).toContainText("Mar 2026");
+  await button(page, "Day").click();
+  await expect(panel(page, "Cohorts").getByRole("alert")).toHaveText(/Choose a shorter date range.$/);
+});
+
+test("dates that are widened to whole periods are named, on the page and in files", async ({ page, demo }) => {
+  await page.goto(`${demo.url}/retention?from=2026-04-10&to=2026-05-10&unit=MONTH`);
+  await expect(page.getByText("count whole months, so they cover Apr 1, 2026 – May 31, 2026")).toBeVisible();
+  expect(await downloadName(panel(page, "Lifecycle"))).toBe("default-lifecycle-by-month-2026-04-01-to-2026-05-31.csv");
 });
 
 test("nearly everyone is not 100%, and cells and files have the exact counts", async ({ page, daymark }) => {

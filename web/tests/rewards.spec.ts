@@ -46,3 +46,17 @@ test("Rewards shows what was paid, spent and held, and nothing before counting b
   await expect(figure(page, "Held by users")).toHaveText("3,500");
   await expect(figure(page, "Paid")).toHaveCount(0);
 });
+
+test("All time goes on after the last check-in, and a chosen tag is said not to apply", async ({ page, daymark }) => {
+  const server = await daymark("serve", "--test-clock", "2026-06-15T12:00:00Z");
+  await setRules(server, {
+    cycle: [{ points: 40 }],
+    tags: ["vip"],
+    gifts: [{ key: "tea", every: "DAY", reward: { points: 50 } }],
+  });
+  await play(server, { "2026-06-15T12:00:00Z": ["a"], "2026-06-18T12:00:00Z": [] });
+  await server.graphql(`mutation { claim(input: { userId: "a", gift: "tea" }) { status } }`);
+  await page.goto(`${server.url}/rewards?range=all&tag=vip`);
+  await expect(figure(page, "Paid")).toHaveText("90");
+  await expect(page.getByText("These figures are for all users, not only for vip.")).toBeVisible();
+});

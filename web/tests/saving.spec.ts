@@ -1,5 +1,16 @@
 import type { Page } from "@playwright/test";
-import { button, cutAtNextChange, expect, field, holdRequests, setRules, test, unfold } from "./dashboard";
+import {
+  button,
+  cutAtNextChange,
+  expect,
+  expectAccessible,
+  field,
+  holdRequests,
+  loseChange,
+  setRules,
+  test,
+  unfold,
+} from "./dashboard";
 import type { Daymark } from "./daymark";
 
 const cycle = (...points: number[]) => points.map((points) => ({ points }));
@@ -48,7 +59,7 @@ for (const [choice, name] of [
     await page.goto(`${server.url}/program`);
     await field(page, "Name").fill("Mine");
     await setRules(server, { name: "Theirs" });
-    await expect(page.getByRole("alert")).toContainText("Someone else has also changed: Name.");
+    await expect(page.getByRole("alert")).toContainText("NameMineTheirs");
     await button(page, "Add a day").click();
     await expect(button(page, "Save changes")).toBeDisabled();
 
@@ -58,6 +69,50 @@ for (const [choice, name] of [
     expect(await read(server, "name cycle { points }")).toEqual({ name, cycle: cycle(10) });
   });
 }
+
+test("edits of different fields and rows all stand, and a true clash shows both values", async ({ page, daymark }) => {
+  const server = await daymark("serve");
+  const bonus = (key: string, percent: number) => ({ key, percent });
+  await setRules(server, {
+    makeUp: { windowDays: 7, perMonth: 2, price: 30 },
+    bonuses: [bonus("old", 10), bonus("gone", 5)],
+  });
+  await page.goto(`${server.url}/program`);
+  const makeUps = await unfold(page, "Make-ups and freezes");
+  await field(makeUps, "Make-ups a month").fill("5");
+  await field(makeUps, "Make-up window").fill("14");
+  await unfold(page, "Bonuses");
+  await field(field(page, "Bonus 1"), "Key").fill("renamed");
+  await button(page, "Remove Bonus 2").click();
+  await setRules(server, {
+    makeUp: { windowDays: 3, price: 50 },
+    bonuses: [bonus("new", 100), bonus("old", 20), bonus("gone", 5)],
+  });
+
+  await expect(page.getByRole("alert").getByRole("cell")).toHaveText(["Make-ups · Make-up window", "14", "3"]);
+  await expectAccessible(page);
+  await button(page, "Keep mine").click();
+  await button(page, "Save changes").click();
+  await expect(savedNote(page)).toBeVisible();
+  expect(await read(server, "makeUp { windowDays perMonth price } bonuses { key percent }")).toEqual({
+    makeUp: { windowDays: 14, perMonth: 5, price: 50 },
+    bonuses: [bonus("new", 100), bonus("renamed", 20)],
+  });
+});
+
+test("a deleted program's draft does not return under a new one", async ({ page, daymark }) => {
+  const server = await daymark("serve");
+  await setRules(server, { id: "gym", name: "Old gym" });
+  await page.goto(`${server.url}/program?program=gym`);
+  await button(page, "Add a day").click();
+  await page.goto("about:blank");
+  await server.graphql(`mutation { deleteProgram(input: { id: "gym" }) { deleted } }`);
+  await setRules(server, { id: "gym", name: "New gym" });
+
+  await page.goto(`${server.url}/program?program=gym`);
+  await expect(field(page, "Name")).toHaveValue("New gym");
+  await expect(field(page, "Day 1")).toHaveCount(0);
+});
 
 test("a save does not bring back a program that was just deleted", async ({ page, daymark }) => {
   const server = await daymark("serve");
@@ -151,13 +206,37 @@ test.describe("when the connection drops", () => {
     await expect(field(page, "Name")).toHaveValue("Gym");
   });
 
+  test("before the reply, a new program opens, and is not called taken", async ({ page, daymark }) => {
+    const server = await daymark("serve");
+    await page.goto(`${server.url}/program/new?template=daily`);
+    await field(page, "Name").fill("Gym");
+    await field(page, "Id").fill("gym");
+    await loseChange(button(page, "Create program"), "before the reply");
+    await expect(field(page, "Switch program")).toHaveValue("gym");
+
+    await button(page, "Delete program…").click();
+    await field(page, "Type “gym” to confirm").fill("gym");
+    await loseChange(button(page, "Delete program"), "before the reply");
+    await expect(page.getByRole("heading", { name: "Overview" })).toBeVisible();
+  });
+
+  test("before the request, the form says that nothing is saved", async ({ page, daymark }) => {
+    const server = await daymark("serve");
+    await page.goto(`${server.url}/program`);
+    await field(page, "Name").fill("Gym");
+    await loseChange(button(page, "Save changes"), "before the request");
+    await expect(page.getByText("Daymark does not hold this change")).toBeVisible();
+    await button(page, "Save changes").click();
+    await expect(savedNote(page)).toBeVisible();
+  });
+
   test("before the reply, the form finds out later that it is saved", async ({ page, daymark }) => {
     const server = await daymark("serve");
     await page.goto(`${server.url}/program`);
     await field(page, "Name").fill("Gym");
     const mend = await cutAtNextChange(page, "before the reply");
     await button(page, "Save changes").click();
-    await expect(page.getByText("may or may not have been done")).toBeVisible();
+    await expect(page.getByText("This page will say what happened")).toBeVisible();
     await mend();
     await expect(savedNote(page)).toBeVisible();
     await expect(page.getByRole("alert")).toHaveCount(0);

@@ -1,5 +1,6 @@
+import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { button, download, expect, field, number, panel, test } from "./dashboard";
+import { button, download, expect, field, number, panel, play, test } from "./dashboard";
 import type { Daymark } from "./daymark";
 
 const thisWeek = { from: "2026-06-15", to: "2026-06-17" };
@@ -65,4 +66,14 @@ test("the streaks that end today are the API's", async ({ page, demo }) => {
   const ending = panel(page, "Streaks ending today");
   await expect(ending.locator(".stat-value")).toHaveText(number(nodes.length));
   expect((await download(ending)).map((row) => row.user_id)).toEqual(nodes);
+});
+
+test("plain ids download as they are, while the CSV guards them", async ({ page, daymark }) => {
+  const server = await daymark("serve", "--test-clock", "2026-03-02T12:00:00Z");
+  await play(server, { "2026-03-02T12:00:00Z": ["+8613800138000"] });
+  await page.goto(`${server.url}/segments?start=new`);
+  const matches = panel(page, "Users in the segment");
+  expect(await download(matches)).toEqual([{ user_id: "'+8613800138000" }]);
+  const [file] = await Promise.all([page.waitForEvent("download"), button(matches, "Plain ids, one a line").click()]);
+  expect(await readFile(await file.path(), "utf8")).toBe("+8613800138000\n");
 });

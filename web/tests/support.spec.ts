@@ -2,12 +2,12 @@ import {
   test as base,
   button,
   column,
-  cutAtNextChange,
   expect,
   expectAccessible,
   field,
   figure,
   holdRequests,
+  loseChange,
   panel,
   play,
   setRules,
@@ -44,7 +44,9 @@ test("support clicks a day to make it up, excuse it or undo it, across New Year"
   await button(page, "Earlier year").click();
   await button(page, "Dec 31, 2025 · Missed").click();
   await field(dialog, "From this day through").fill("2026-01-01");
-  await button(dialog, "Excuse").click();
+  await button(dialog, "Excuse").dblclick();
+  await expect(dialog).toContainText("Excuse 2 days, Dec 31, 2025 – Jan 1, 2026?");
+  await button(dialog, "Excuse 2 days").click();
   await expect(dialog).toContainText("Excused: Dec 31, 2025 – Jan 1, 2026. The streak is 3 days.");
   await page.keyboard.press("Escape");
   await expect(button(page, "Dec 31, 2025 · Excused")).toBeFocused();
@@ -62,6 +64,7 @@ test("support excuses days to come, and withdraws the excuse", async ({ page, se
   await button(page, "Jan 10, 2026 · Still to come").click();
   await field(page, "From this day through").fill("2026-01-12");
   await button(page, "Excuse").click();
+  await button(page, "Excuse 3 days").click();
   await button(page, "Close").click();
   await button(page, "Jan 12, 2026 · Excused ahead").click();
   await button(page, "Withdraw the excuse").click();
@@ -97,21 +100,31 @@ test("the amounts take no typing while an adjustment is under way, since it ends
 test.describe("when a reply is lost", () => {
   test.use({ expectedError: /ERR_FAILED/ });
 
-  test("the true balance shows, and the same amount typed again is paid once", async ({ page, server }) => {
-    await field(page, "Points ±").fill("100");
-    await field(page, "Note").fill("Sorry");
-    const mend = await cutAtNextChange(page, "before the reply");
-    await button(page, "Adjust balance").click();
-    await expect(page.getByText("may or may not have been done")).toBeVisible();
-    await mend();
-    await button(page, "Look up").click();
-    await expect(figure(page, "Points")).toHaveText("120");
+  test("an adjustment is reported, and a second of the same amount is paid too", async ({ page, server }) => {
+    for (const balance of ["120", "220"]) {
+      await field(page, "Points ±").fill("100");
+      await loseChange(button(page, "Adjust balance"), "before the reply");
+      await expect(page.getByText("The balance is adjusted by 100 points")).toBeVisible();
+      await expect(figure(page, "Points")).toHaveText(balance);
+    }
+    expect(await read(server, "points")).toEqual({ points: 220 });
+  });
 
-    await page.reload();
-    await field(page, "Points ±").fill("100");
-    await button(page, "Adjust balance").click();
-    await expect(page.getByText("this repeated the request that got no answer")).toBeVisible();
-    expect(await read(server, "points")).toEqual({ points: 120 });
+  test("hiding, a make-up and an erasure each say what happened", async ({ page }) => {
+    await loseChange(button(page, "Hide from leaderboards"), "before the request");
+    await expect(page.getByText("Daymark does not hold this change")).toBeVisible();
+    await loseChange(button(page, "Hide from leaderboards"), "before the reply");
+    await expect(page.getByText("“ada” is hidden from leaderboards")).toBeVisible();
+
+    await button(page, "Jan 2, 2026 · Missed").click();
+    await loseChange(button(page, "Make up for free"), "before the reply");
+    await expect(page.getByRole("dialog")).toContainText("Jan 2, 2026 is made up. The streak is 2 days.");
+    await button(page, "Close").click();
+
+    await button(page, "Erase user…").click();
+    await field(page, "Type “ada” to confirm").fill("ada");
+    await loseChange(button(page, "Erase user"), "before the reply");
+    await expect(page.getByText("“ada” is erased from this program.")).toBeVisible();
   });
 });
 
@@ -124,7 +137,11 @@ test("a double click hides and locks a user, once", async ({ page, server }) => 
 
   await button(page, "Show on leaderboards").click();
   await expect(column(panel(page, "Ranks"), 3).first()).toHaveText("1 / 1");
-  expect(await read(server, "hidden locked")).toEqual({ hidden: false, locked: false });
+  expect(await read(server, "hidden locked")).toEqual({ hidden: false, locked: true });
+  await expect(page.getByText("Their name and visibility are still locked.")).toBeVisible();
+
+  await button(page, "Unlock name and visibility").click();
+  await expect(button(page, "Lock name and visibility")).toBeVisible();
 });
 
 test("support sets tags and a group, beside what the app sets meanwhile", async ({ page, server }) => {

@@ -25,7 +25,7 @@ test("a tag narrows Overview and Retention, and stays in the link", async ({ pag
   await expect(figure(page, "MAU")).toHaveText("2");
   await expect(figure(page, "Check-ins today")).toHaveText("0");
   await expect(figure(page, "Yesterday")).toHaveText("1");
-  await expect(panel(page, "A year of check-ins")).toContainText("Busiest day: Mar 2, 2026, with 2");
+  await expect(panel(page, "A year of check-ins")).toContainText("Busiest day in the range: Mar 2, 2026, with 2");
   await expect(panel(page, "Streak lengths")).toContainText("All users");
 
   await page.getByRole("link", { name: "Retention" }).click();
@@ -110,4 +110,13 @@ test("a segment takes tags", async ({ page, daymark }) => {
   await expect(ids).toHaveText([/^a-/, /^a-/]);
   await field(page, "Not").last().check();
   await expect(ids).toHaveText([/^i-/, /^i-/, /^i-/]);
+});
+
+test("today's count under a tag is live", async ({ page, daymark }) => {
+  const server = await daymark("serve", "--test-clock", "2026-03-02T12:00:00Z");
+  await twoPlatforms(server);
+  await page.goto(`${server.url}/?tag=android`);
+  await expect(figure(page, "Check-ins today")).toHaveText("0");
+  await play(server, { "2026-03-04T12:00:00Z": ["a-1"] });
+  await expect(figure(page, "Check-ins today")).toHaveText("1");
 });

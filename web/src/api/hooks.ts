@@ -1,8 +1,7 @@
 import { print } from "@0no-co/graphql.web";
-import { keepPreviousData, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
 import type { TadaDocumentNode } from "gql.tada";
 import { watchForOutages } from "./outage";
-import { timeLimits } from "./post";
 import { ApiError, request } from "./request";
 
 /** For answers that cost the server next to nothing. */
@@ -47,22 +46,4 @@ export function updateAnswer<Data, Variables>(
   update: (answer: NoInfer<Data> | undefined) => NoInfer<Data> | undefined,
 ) {
   queryClient.setQueryData<Data>([print(document), variables], update);
-}
-
-type ChangeOptions<Data, Variables> = {
-  onSuccess?: (data: Data, variables: Variables) => void;
-  onError?: (error: Error, variables: Variables) => void;
-  timeLimit?: number;
-};
-
-/** A mutation. Everything on screen is read again after it, even after a failure: only the reply may have been lost. */
-export function useChange<Data, Variables>(
-  document: Document<Data, Variables>,
-  { timeLimit = timeLimits.change, ...callbacks }: ChangeOptions<NoInfer<Data>, NoInfer<Variables>> = {},
-) {
-  return useMutation({
-    mutationFn: (variables: Variables) => request(document, variables, { timeLimit }),
-    ...callbacks,
-    onSettled: () => void queryClient.invalidateQueries(),
-  });
 }

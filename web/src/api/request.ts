@@ -8,10 +8,17 @@ export class ApiError extends Error {
   constructor(
     message: string,
     readonly code?: string,
+    /** The path of the argument at fault. */
+    readonly field?: string,
+    /** A word for what is wrong with it, which stays the same when the message changes. */
+    readonly reason?: string,
   ) {
     super(message);
   }
 }
+
+export const hasCode = (error: unknown, code: string): error is ApiError =>
+  error instanceof ApiError && error.code === code;
 
 /** Returns an operation's data, and throws its first error. */
 export async function request<Data, Variables>(
@@ -20,8 +27,9 @@ export async function request<Data, Variables>(
   { key = savedKey(), ...waiting }: Waiting & { key?: string } = {},
 ): Promise<Data> {
   const { data, errors } = await post({ query: print(document), variables }, key, waiting);
-  if (errors) throw new ApiError(errors[0].message, errors[0].extensions?.code);
-  return data;
+  if (!errors) return data;
+  const [{ message, extensions }] = errors;
+  throw new ApiError(message, extensions?.code, extensions?.field, extensions?.reason);
 }
 
 export type Page<Node> = { nodes: Node[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };

@@ -21,3 +21,8 @@ export function clockTime(day: Day, elapsed: number, days: Days) {
   const instant = dayStart(day, days) + elapsed;
   return instant + offsetAt(instant, days.timeZone);
 }
+
+/** The date that an instant falls on. */
+export function dayAt(instant: number, { timeZone, dayStartHour }: Days): Day {
+  return new Date(instant + offsetAt(instant, timeZone) - dayStartHour * hour).toISOString().slice(0, 10);
+}

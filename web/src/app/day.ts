@@ -33,6 +33,13 @@ export const weekday = (day: Day, weekStart: Weekday = "MONDAY") =>
 
 export const startOfWeek = (day: Day, weekStart: Weekday = "MONDAY") => plusDays(day, -weekday(day, weekStart));
 
+/** A range, widened to the whole weeks or months that it touches. */
+export function wholePeriods({ from, to }: Range, unit: "DAY" | "WEEK" | "MONTH", weekStart: Weekday): Range {
+  if (unit === "WEEK") return { from: startOfWeek(from, weekStart), to: plusDays(startOfWeek(to, weekStart), 6) };
+  if (unit === "MONTH") return { from: monthStart(from), to: plusDays(plusMonths(monthStart(to), 1), -1) };
+  return { from, to };
+}
+
 export const lastDays = (days: number, to: Day): Range => ({ from: plusDays(to, 1 - days), to });
 
 export const daysIn = ({ from, to }: Range) => differenceInCalendarDays(dateOf(to), dateOf(from)) + 1;

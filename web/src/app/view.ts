@@ -1,3 +1,4 @@
+import { useLayoutEffect } from "react";
 import { useLocation } from "wouter";
 import { useSearch } from "wouter/use-browser-location";
 
@@ -31,4 +32,14 @@ export function useView() {
     set: (changes: Changes, options?: { replace: boolean }) => navigate(address(path, [...params], changes), options),
     link: (page: string, changes: Changes = {}) => address(page, carried, changes),
   };
+}
+
+/** An id or a group may really have a space at its end, so a pasted one is trimmed only when it finds nothing as it is. */
+export function useTrimming(name: string, findsNothing: boolean) {
+  const view = useView();
+  const text = view.get(name) ?? "";
+  const trimming = findsNothing && text !== text.trim();
+  useLayoutEffect(() => {
+    if (trimming) view.set({ [name]: text.trim() || null }, { replace: true });
+  });
 }

@@ -1,17 +1,18 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
+import type { Progress } from "@/api/change";
 import { Action } from "./Action";
 import { Dialog } from "./Dialog";
 import { Form } from "./Form";
 import { TextField } from "./fields";
-import { ChangeFailure } from "./states";
+import { ChangeNotice } from "./states";
 
 type Props = {
   action: string;
   warning: string;
   /** What must be typed before the action can go ahead. */
   id: string;
-  change: { isPending: boolean; error: Error | null };
+  change: Progress;
   onConfirm: () => void;
 };
 
@@ -31,7 +32,7 @@ export function Confirm({ action, warning, id, change, onConfirm }: Props) {
           <Form className="stack" onSubmit={onConfirm}>
             <p>{warning}</p>
             <TextField label={t("confirm.type", { id })} autoComplete="off" value={typed} onChange={setTyped} />
-            {change.error && <ChangeFailure error={change.error} />}
+            <ChangeNotice change={change} />
             <div className="row end">
               <button type="button" onClick={close}>
                 {t("confirm.cancel")}

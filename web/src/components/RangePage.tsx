@@ -1,8 +1,8 @@
 import { CalendarSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { daysIn, type Range } from "@/app/day";
-import { type ChosenRange, longestRange, type Preset, useCoverage, useRange } from "@/app/range";
+import type { Range } from "@/app/day";
+import { longestRange, type Preset, useCoverage, useRange } from "@/app/range";
 import { useView } from "@/app/view";
 import { useFormat } from "@/i18n/format";
 import { Page } from "./Page";
@@ -14,16 +14,18 @@ type Props = {
   /** The range's dates, if left out. */
   subtitle?: string;
   usual: Preset;
+  /** What "All time" means, on a page whose figures are not check-ins. */
+  allTime?: Range;
   /** Controls that stand above the figures. */
   filters?: ReactNode;
   children: (range: Range) => ReactNode;
 };
 
 /** A page of figures over the range in the URL. It says where the program's check-ins start and end. */
-export function RangePage({ title, subtitle, usual, filters, children }: Props) {
+export function RangePage({ title, subtitle, usual, allTime, filters, children }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
-  const chosen = useRange(usual);
+  const chosen = useRange(usual, allTime);
   const coverage = useCoverage();
   const span = coverage.data?.analytics.activeSpan;
   const waitsForSpan = chosen.preset === "all" && !coverage.data;
@@ -40,21 +42,19 @@ export function RangePage({ title, subtitle, usual, filters, children }: Props) 
           {t("range.badLink", { shown: t(`range.${chosen.preset ?? usual}`) })}
         </p>
       )}
-      {span && <SpanNotice span={span} {...chosen} />}
+      {chosen.cut && <p className="notice">{t("range.cut", { most: longestRange })}</p>}
+      {span && chosen.preset !== "all" && <SpanNotice span={span} range={chosen.range} />}
       {waitsForSpan ? <Loaded query={coverage}>{() => null}</Loaded> : children(chosen.range)}
     </Page>
   );
 }
 
 /** Imported history can lie years back, where nobody would think to look. This points to it. */
-function SpanNotice({ span, range, preset }: ChosenRange & { span: Range }) {
+function SpanNotice({ span, range }: { span: Range; range: Range }) {
   const { t } = useTranslation();
   const format = useFormat();
   const view = useView();
 
-  if (preset === "all") {
-    return daysIn(span) > longestRange && <p className="notice">{t("range.cut", { most: longestRange })}</p>;
-  }
   if (span.from <= range.to && range.from <= span.to) return null;
   return (
     <div className="notice">

@@ -19,7 +19,9 @@ export function Stat({ label, definition, value, note }: Props) {
           {definition}
         </span>
       </div>
-      <strong className="stat-value">{value}</strong>
+      <strong className="stat-value" data-long={typeof value === "string" && value.length > 7}>
+        {value}
+      </strong>
       {note && <div className="stat-note">{note}</div>}
     </div>
   );

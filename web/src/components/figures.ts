@@ -12,6 +12,7 @@ export function useFiguresByTag<Analytics, Variables>(
   document: TadaDocumentNode<{ analytics: Analytics }, Variables>,
   variables: NoInfer<Variables>,
   tags: Tag[],
+  options?: { refetchInterval: number },
 ) {
   return useQuery({
     queryKey: [print(document), variables, tags],
@@ -22,6 +23,7 @@ export function useFiguresByTag<Analytics, Variables>(
           return { ...analytics, tag };
         }),
       ),
+    ...options,
   });
 }
 

@@ -1,8 +1,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { CircleAlert } from "lucide-react";
+import { CircleAlert, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { NotMade, type Progress } from "@/api/change";
 import { outageIn, useOutage } from "@/api/outage";
+import { hasCode } from "@/api/request";
 
 export function Loading() {
   const { t } = useTranslation();
@@ -29,21 +31,39 @@ export function Problem({ children, actions }: { children: ReactNode; actions?: 
   );
 }
 
+/** The arguments that the API blames when a question covers too many days. */
+const tooMuch = ["analytics", "query", "periods", "to"];
+
 export function Failure({ error, onRetry }: { error: Error; onRetry?: () => void }) {
   const { t } = useTranslation();
-  const outage = outageIn(error);
   const retry = onRetry && (
     <button type="button" onClick={() => onRetry()}>
       {t("state.retry")}
     </button>
   );
-  return <Problem actions={retry}>{outage ? t(`state.${outage}`) : error.message}</Problem>;
+  const outage = outageIn(error);
+  if (outage) return <Problem actions={retry}>{t(`state.${outage}`)}</Problem>;
+  if (hasCode(error, "BAD_USER_INPUT") && tooMuch.includes(error.field ?? "")) {
+    return <Problem>{t("state.tooMuch")}</Problem>;
+  }
+  return <Problem actions={retry}>{t("state.refused", { reason: error.message })}</Problem>;
 }
 
-/** A change that got no answer may still have been made. */
-export function ChangeFailure({ error }: { error: Error }) {
+/** Says that a change's reply was lost, or why the change was not made. */
+export function ChangeNotice({ change: { checking, error } }: { change: Progress }) {
   const { t } = useTranslation();
-  return <Problem>{outageIn(error) ? t("state.unconfirmed") : error.message}</Problem>;
+  if (checking) {
+    return (
+      <div role="status" className="notice warm">
+        <LoaderCircle className="spin" />
+        <p>{t("state.checking")}</p>
+      </div>
+    );
+  }
+  if (!error) return null;
+  return (
+    <Problem>{error instanceof NotMade ? t("state.notMade") : t("state.refused", { reason: error.message })}</Problem>
+  );
 }
 
 export type OutcomeProps = { message: string; refused?: boolean };

@@ -2,8 +2,9 @@ import { X } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { graphql } from "@/api/graphql";
 import { useApi } from "@/api/hooks";
+import { hasCode } from "@/api/request";
 import { useProgram } from "@/app/session";
-import { useView } from "@/app/view";
+import { useTrimming, useView } from "@/app/view";
 import { Board, EntryFragment, useEntryRow } from "@/components/Board";
 import { csvName } from "@/components/csv";
 import { IconButton } from "@/components/IconButton";
@@ -26,6 +27,7 @@ export function Neighbours({ board, userId }: { board: BoardName; userId: string
   const { today, groupLeaderboards } = useProgram();
   const entryRow = useEntryRow(board);
   const query = useApi(NeighboursQuery, { ...board, userId });
+  useTrimming("find", query.data?.leaderboard.around.length === 0 || hasCode(query.error, "BAD_USER_INPUT"));
   const group = groupLeaderboards.length > 0 && query.data?.user.group;
 
   return (

@@ -3,8 +3,9 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { graphql } from "@/api/graphql";
 import { keepLast, useApi } from "@/api/hooks";
+import { hasCode } from "@/api/request";
 import { useProgram } from "@/app/session";
-import { useView } from "@/app/view";
+import { useTrimming, useView } from "@/app/view";
 import { Board, EntryFragment, useEntryRow } from "@/components/Board";
 import { DataPanel } from "@/components/Panel";
 import { type BoardName, fileName, wholeBoard } from "./board";
@@ -32,6 +33,7 @@ export function Standings({ board }: { board: BoardName }) {
   const isLinked = (view.get("by") ?? place.by) === place.by && view.get("date") === place.date;
   const after = isLinked ? view.get("after") : null;
   const query = useApi(StandingsQuery, { ...board, after }, keepLast);
+  useTrimming("group", query.data?.leaderboard.size === 0 || hasCode(query.error, "BAD_USER_INPUT"));
 
   // Cursors lead forward only, so the way back is remembered. From a shared link, it leads to the first page.
   const [cameFrom, setCameFrom] = useState(new Map<string | null, string | null>());

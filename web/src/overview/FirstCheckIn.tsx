@@ -1,12 +1,15 @@
 import { CalendarCheck } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { Link } from "wouter";
 import { savedKey } from "@/api/key";
-import { useProgram } from "@/app/session";
+import { type Program, useProgram } from "@/app/session";
+import { useView } from "@/app/view";
 import { Copy } from "@/components/Copy";
 
 /** A program's id needs no quoting in a shell. The key is left to a variable, so it is never on screen. */
-function curlLine(program: string) {
-  const query = `mutation { checkIn(input: {userId: "user-1", program: "${program}"}) { status } }`;
+function curlLine({ id, dailyGoal }: Program) {
+  const goal = dailyGoal ? `, amount: ${Math.min(dailyGoal, 1_000_000)}, idempotencyKey: "first"` : "";
+  const query = `mutation { checkIn(input: {userId: "user-1", program: "${id}"${goal}}) { status } }`;
   return [
     `curl ${location.origin}/graphql`,
     "-H 'Content-Type: application/json'",
@@ -17,7 +20,9 @@ function curlLine(program: string) {
 
 export function FirstCheckIn() {
   const { t } = useTranslation();
-  const line = curlLine(useProgram().id);
+  const program = useProgram();
+  const view = useView();
+  const line = curlLine(program);
 
   return (
     <section className="card first-check-in stack">
@@ -25,6 +30,10 @@ export function FirstCheckIn() {
       <h2>{t("firstCheckIn.title")}</h2>
       <p className="muted">
         {t("firstCheckIn.intro")} {savedKey() && t("firstCheckIn.key")}
+      </p>
+      <p className="muted">
+        {t("firstCheckIn.fixesZone", { timeZone: program.timeZone })}{" "}
+        <Link href={view.link("/program")}>{t("firstCheckIn.review")}</Link>
       </p>
       <pre>{line}</pre>
       <div className="row">

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type Day, daysIn } from "@/app/day";
+import { type Day, daysIn, type Range } from "@/app/day";
 import { useProgram } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 
@@ -15,24 +15,29 @@ const moves: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -7
 
 type DayCount = { date: Day; count: number };
 
+const busiestOf = (days: DayCount[]) => days.reduce((best, day) => (day.count > best.count ? day : best));
+
 type Props = {
   label: string;
   /** The date of the top left square, which begins a week. The days may start after it. */
   corner: Day;
   years: number;
   days: DayCount[];
+  /** The part of the days that the page is about. */
+  range: Range;
 };
 
 /** A column for each week, and a row for each year. The pointer, a touch or the arrow keys pick a day to read. */
-export function Squares({ label, corner, years, days }: Props) {
+export function Squares({ label, corner, years, days, range }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
   const { weekStart } = useProgram();
   const [picked, setPicked] = useState<number>();
-  const busiest = days.reduce((best, day) => (day.count > best.count ? day : best));
+  const peak = busiestOf(days);
+  const busiest = busiestOf(days.filter(({ date }) => date >= range.from));
   const skipped = daysIn({ from: corner, to: days[0]?.date ?? corner }) - 1;
   const current = picked ?? days.length - 1;
-  const { date, count } = days[current] ?? busiest;
+  const { date, count } = days[current] ?? peak;
   const reading = `${format.fullDay(date)} · ${t("count.checkIns", { count })}`;
 
   function move(event: KeyboardEvent) {
@@ -79,7 +84,7 @@ export function Squares({ label, corner, years, days }: Props) {
                   data-picked={index === picked || undefined}
                   onPointerEnter={() => setPicked(index)}
                 >
-                  <Square level={Math.ceil((4 * count) / busiest.count)} />
+                  <Square level={Math.ceil((4 * count) / peak.count)} />
                 </g>
               </g>
             );
@@ -87,7 +92,11 @@ export function Squares({ label, corner, years, days }: Props) {
         </svg>
       </div>
       <div className="year-key">
-        <span>{t("year.busiest", { day: format.day(busiest.date), count: busiest.count })}</span>
+        <span>
+          {busiest.count > 0
+            ? t("year.busiest", { day: format.day(busiest.date), count: busiest.count })
+            : t("range.quiet")}
+        </span>
         <b>{picked !== undefined && reading}</b>
         <span>
           {t("year.fewer")}

@@ -1,6 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
 import { graphql } from "@/api/graphql";
+import { live } from "@/api/hooks";
 import { useOutage } from "@/api/outage";
 import { useProgram } from "@/app/session";
 import { useView } from "@/app/view";
@@ -18,7 +19,6 @@ export function Today({ counts }: { counts: Counts }) {
   const { t } = useTranslation();
   const format = useFormat();
   const view = useView();
-  const outage = useOutage();
 
   return (
     <div className="card stats today">
@@ -26,7 +26,7 @@ export function Today({ counts }: { counts: Counts }) {
         label={t("today.checkIns")}
         definition={t("today.checkInsDefinition")}
         value={format.number(counts.today.checkIns)}
-        note={outage ? t("today.stale") : <span className="live">{t("today.live")}</span>}
+        note={<Liveness />}
       />
       {earlierDays.map((name) => (
         <EarlierDay key={name} name={name} counts={counts} />
@@ -39,6 +39,11 @@ export function Today({ counts }: { counts: Counts }) {
       />
     </div>
   );
+}
+
+function Liveness() {
+  const { t } = useTranslation();
+  return useOutage() ? t("today.stale") : <span className="live">{t("today.live")}</span>;
 }
 
 /** An earlier day up to the hour that today has reached, or the whole of it where its hours are unknown. */
@@ -94,7 +99,7 @@ export function TagToday({ tags }: { tags: string[] }) {
   const format = useFormat();
   const { id, today } = useProgram();
   const dates = datesFrom(today);
-  const query = useFiguresByTag(TagTodayQuery, { program: id, ...dates }, tags);
+  const query = useFiguresByTag(TagTodayQuery, { program: id, ...dates }, tags, live);
 
   return (
     <Loaded query={query}>
@@ -108,7 +113,7 @@ export function TagToday({ tags }: { tags: string[] }) {
               label={t("today.checkIns")}
               definition={t("today.checkInsDefinition")}
               value={values("today")}
-              note={t("state.unfinished")}
+              note={<Liveness />}
             />
             {earlierDays.map((name) => (
               <Stat

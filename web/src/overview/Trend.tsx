@@ -1,5 +1,7 @@
 import { useTranslation } from "react-i18next";
+import { live } from "@/api/hooks";
 import { type Day, earlier, plusDays, type Range } from "@/app/day";
+import { useCoverage, withinLimit } from "@/app/range";
 import { useProgram } from "@/app/session";
 import { type Tag, tagColor } from "@/app/tags";
 import { useView } from "@/app/view";
@@ -24,11 +26,14 @@ export function Trend({ range, tags }: { range: Range; tags: Tag[] }) {
   const shown = useView().oneOf("metric", metrics) ?? "dau";
   const marks = useMarks(range);
 
-  // Today is unfinished and would always look like a fall. A week back is the same weekday.
-  const asOf = earlier(range.to, plusDays(today, -1));
+  // Today is unfinished and would look like a fall, so it is used only while it is the first day with check-ins.
+  const coverage = useCoverage().data?.analytics;
+  const isFirstDay = coverage && (coverage.activeSpan?.from ?? today) >= today;
+  const asOf = earlier(range.to, isFirstDay ? today : plusDays(today, -1));
+  // A week back is the same weekday.
   const weekBefore = plusDays(asOf, -7);
-  const variables = { program: id, from: earlier(range.from, weekBefore), to: range.to };
-  const query = useFiguresByTag(ActiveUsersQuery, variables, tags);
+  const variables = { program: id, ...withinLimit({ from: earlier(range.from, weekBefore), to: range.to }) };
+  const query = useFiguresByTag(ActiveUsersQuery, variables, tags, asOf === today ? live : undefined);
   const sides = (query.data ?? []).map((analytics): Side => {
     const days = activityOf(analytics);
     const [now, before] = [asOf, weekBefore].map((day) => days.find(({ date }) => date === day));
@@ -44,7 +49,7 @@ export function Trend({ range, tags }: { range: Range; tags: Tag[] }) {
   return (
     <DataPanel
       title={t("trend.title")}
-      definition={t("trend.definition", { day: format.day(asOf) })}
+      definition={t(asOf === today ? "trend.firstDay" : "trend.definition", { day: format.day(asOf) })}
       query={query}
       csv={() => ({
         name: csvName("active-users-by-day", ...tags, range),

@@ -24,7 +24,7 @@ export function YearMap({ range, tag }: { range: Range; tag: Tag }) {
   const format = useFormat();
   const { id, today, weekStart } = useProgram();
   const afterLastWeek = plusDays(startOfWeek(range.to, weekStart), 7);
-  const years = Math.ceil((daysIn({ from: withinLimit(range).from, to: afterLastWeek }) - 1) / (7 * weeksInRow));
+  const years = Math.ceil((daysIn({ from: range.from, to: afterLastWeek }) - 1) / (7 * weeksInRow));
   const corner = plusDays(afterLastWeek, -7 * weeksInRow * years);
   const shown = withinLimit({ from: later(corner, firstDay), to: range.to });
   const query = useApi(YearQuery, { program: id, where: whereTag(tag), ...shown });
@@ -42,7 +42,9 @@ export function YearMap({ range, tag }: { range: Range; tag: Tag }) {
         rows: analytics.activeSeries.map((day) => ({ ...day, complete: day.date < today })),
       })}
     >
-      {({ analytics }) => <Squares label={title} corner={corner} years={years} days={analytics.activeSeries} />}
+      {({ analytics }) => (
+        <Squares label={title} corner={corner} years={years} days={analytics.activeSeries} range={range} />
+      )}
     </DataPanel>
   );
 }

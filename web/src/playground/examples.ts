@@ -1,4 +1,4 @@
-/** The tabs that the playground opens on. Each runs as it is on any server. */
+/** The tabs that the playground opens on. Each runs as it is on any server, and changes no real program. */
 export const examples = [
   `# The play button, or Ctrl-Enter, runs a tab.
 # Ctrl-Space completes a name.
@@ -14,10 +14,16 @@ query Today {
   }
 }
 `,
-  `# Safe to repeat: a day counts and pays once.
-# With a user's token, leave out userId.
+  `# This makes a program of its own to try things in, so it
+# needs an admin's key. Your real programs stay as they are.
+# Safe to repeat: a day counts and pays once.
 mutation CheckIn {
-  checkIn(input: { userId: "user-1" }) {
+  saveProgram(input: { id: "playground-sandbox" }) {
+    program {
+      id
+    }
+  }
+  checkIn(input: { program: "playground-sandbox", userId: "user-1" }) {
     status
     date
     reward {
@@ -32,7 +38,7 @@ mutation CheckIn {
   }
 }
 `,
-  `# This month, one character a day.
+  `# This month, one character a day. Put in the id of one of your users.
 query Calendar {
   calendar(userId: "user-1") {
     from

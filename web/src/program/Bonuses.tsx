@@ -67,7 +67,7 @@ export function Bonuses({ settings, set }: SectionProps) {
             </div>
             <Checklist
               name={`${path}.weekdays`}
-              label={t("program.onlyOn")}
+              label={t("program.weekdays")}
               options={weekdays}
               nameOf={(name) => t(`weekday.${name}`)}
               value={bonus.weekdays ?? []}

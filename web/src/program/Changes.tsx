@@ -4,25 +4,19 @@ import { useApi } from "@/api/hooks";
 import { useProgram } from "@/app/session";
 import { Empty, Loaded } from "@/components/states";
 import { useFormat } from "@/i18n/format";
+import { useLabel } from "./rules";
 import { Fold } from "./Section";
-import { settingNames } from "./settings";
 
 const ChangesQuery = graphql(`
   query Changes($program: ID!) { program(id: $program) { changes { at fields note } } }
 `);
 
-const labelled = [...settingNames, "excused"] as const;
-
 export function Changes() {
   const { t } = useTranslation();
   const format = useFormat();
+  const label = useLabel();
   const { id, timeZone } = useProgram();
   const query = useApi(ChangesQuery, { program: id });
-
-  function labelOf(field: string) {
-    const name = labelled.find((name) => name === field);
-    return name ? t(`program.${name}`) : field;
-  }
 
   return (
     <Fold title={t("changes.title")} definition={t("changes.definition")}>
@@ -36,7 +30,7 @@ export function Changes() {
                 <div key={index}>
                   <dt>{format.instant(at, timeZone)}</dt>
                   <dd>
-                    {fields.map(labelOf).join(t("program.comma"))}
+                    {fields.map(label.field).join(t("program.comma"))}
                     {note && <q>{note}</q>}
                   </dd>
                 </div>

@@ -1,8 +1,9 @@
 import { useTranslation } from "react-i18next";
 import { useLocation } from "wouter";
+import { useChange } from "@/api/change";
 import { graphql } from "@/api/graphql";
-import { useChange } from "@/api/hooks";
 import { timeLimits } from "@/api/post";
+import { request } from "@/api/request";
 import { Confirm } from "@/components/Confirm";
 import { forgetDraft } from "./draft";
 
@@ -10,12 +11,23 @@ const DeleteMutation = graphql(`
   mutation DeleteProgram($id: ID!) { deleteProgram(input: { id: $id }) { deleted } }
 `);
 
+const RemainsQuery = graphql("query Remains { programs { id } emptied: program { hasUsers changes { at } } }");
+
+/** The default program is never gone, but comes back empty. */
+async function isDeleted(id: string) {
+  const { programs, emptied } = await request(RemainsQuery, {});
+  return id === "default"
+    ? !emptied.hasUsers && emptied.changes.length === 0
+    : !programs.some((program) => program.id === id);
+}
+
 export function DeleteProgram({ id }: { id: string }) {
   const { t } = useTranslation();
   const [, navigate] = useLocation();
   const remove = useChange(DeleteMutation, {
     // A large program has many keys to remove.
     timeLimit: timeLimits.longest,
+    recover: async () => ((await isDeleted(id)) ? { deleteProgram: { deleted: true } } : undefined),
     onSuccess() {
       forgetDraft(id);
       navigate("/");

@@ -1,11 +1,15 @@
 import "./program.css";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
+import { graphql } from "@/api/graphql";
+import { useApi } from "@/api/hooks";
 import { randomText } from "@/api/key";
-import { useAbilities, useProgram } from "@/app/session";
+import { dayAt } from "@/app/clock";
+import { useAbilities } from "@/app/session";
 import { useView } from "@/app/view";
 import { Page } from "@/components/Page";
-import { Empty } from "@/components/states";
+import { Empty, Loaded } from "@/components/states";
 import { difference, forgetDraft, useDraft } from "./draft";
 import { Preview } from "./Preview";
 import { ProgramForm } from "./ProgramForm";
@@ -15,14 +19,18 @@ import { templateNames, templates } from "./templates";
 /** The preview needs an id that no program has, whatever is typed in the form. */
 const unusedId = randomText().slice(0, 40);
 
+const StartQuery = graphql("query Start { now }");
+
 export default function NewProgram() {
   const { t } = useTranslation();
   const { editPrograms } = useAbilities();
   const template = useView().oneOf("template", templateNames);
+  const start = useApi(StartQuery, {});
 
   function content() {
     if (!editPrograms) return <Empty>{t("program.readOnly")}</Empty>;
-    return template ? <FromTemplate key={template} template={template} /> : <Templates />;
+    if (!template) return <Templates />;
+    return <Loaded query={start}>{({ now }) => <FromTemplate key={template} template={template} now={now} />}</Loaded>;
   }
   return (
     <Page title={t("program.new")} subtitle={t(template ? "program.newSubtitle" : "program.chooseTemplate")}>
@@ -51,13 +59,16 @@ function Templates() {
   );
 }
 
-function FromTemplate({ template }: { template: (typeof templateNames)[number] }) {
-  const { today } = useProgram();
+function FromTemplate({ template, now }: { template: (typeof templateNames)[number]; now: string }) {
   const [, navigate] = useLocation();
   const view = useView();
   // No program's id has a slash.
   const draftName = `new/${template}`;
+  // A template's dates follow the zone that is typed into the form, until they are edited themselves.
+  const [today, setToday] = useState(dayAt(Date.parse(now), defaults));
   const draft = useDraft(draftName, { ...defaults, ...templates[template].settings(today) });
+  const todayThere = dayAt(Date.parse(now), draft.settings);
+  if (todayThere !== today) setToday(todayThere);
 
   function open(program: string) {
     forgetDraft(draftName);
@@ -70,6 +81,7 @@ function FromTemplate({ template }: { template: (typeof templateNames)[number] }
       <Preview
         input={{ ...difference(defaults, draft.settings), id: unusedId, name: null }}
         settings={draft.settings}
+        today={today}
       />
     </div>
   );

@@ -4,9 +4,8 @@ import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { graphql, type ResultOf, type Schema } from "@/api/graphql";
 import { keepLast, useApi } from "@/api/hooks";
-import { ApiError } from "@/api/request";
+import { hasCode } from "@/api/request";
 import { type Day, isDay, later } from "@/app/day";
-import { useProgram } from "@/app/session";
 import { DateField, SelectField } from "@/components/fields";
 import { Panel } from "@/components/Panel";
 import { type Reward, RewardFragment, useRewardParts } from "@/components/reward";
@@ -50,10 +49,11 @@ function total(rewards: Reward[]): Reward {
   };
 }
 
+type Props = { input: Schema<"ProgramInput">; settings: Settings; today: Day };
+
 /** What the server would pay if `input` were saved, which would give these `settings`. */
-export function Preview({ input, settings }: { input: Schema<"ProgramInput">; settings: Settings }) {
+export function Preview({ input, settings, today }: Props) {
   const { t } = useTranslation();
-  const { today } = useProgram();
   const [chosenDay, setChosenDay] = useState<Day | null>();
   const [chosenTag, setChosenTag] = useState("");
   const from = chosenDay === undefined ? later(today, settings.opensOn ?? today) : chosenDay;
@@ -61,7 +61,7 @@ export function Preview({ input, settings }: { input: Schema<"ProgramInput">; se
   const tag = tags.includes(chosenTag) ? chosenTag : "";
   const variables = useSettled({ input, from: isDay(from) ? from : null, days, tags: tag ? [tag] : [] });
   const query = useApi(PreviewQuery, variables, keepLast);
-  const refused = query.error instanceof ApiError && query.error.code === "BAD_USER_INPUT";
+  const refused = hasCode(query.error, "BAD_USER_INPUT");
 
   return (
     <aside className="preview">

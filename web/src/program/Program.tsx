@@ -15,7 +15,7 @@ import { Preview } from "./Preview";
 import { ProgramForm } from "./ProgramForm";
 import { RuleSheet } from "./RuleSheet";
 import { Snippet } from "./Snippet";
-import { type Saved, SavedQuery } from "./settings";
+import { type Saved, SavedQuery, settingsOf } from "./settings";
 
 export default function Program() {
   const { t } = useTranslation();
@@ -48,7 +48,8 @@ export default function Program() {
 
 function Rules({ saved }: { saved: Saved }) {
   const { editPrograms } = useAbilities();
-  const draft = useDraft(saved.id, saved);
+  const { today } = useProgram();
+  const draft = useDraft(saved.id, settingsOf(saved), saved.changes);
 
   return (
     <div className="columns with-aside">
@@ -58,7 +59,7 @@ function Rules({ saved }: { saved: Saved }) {
         <Changes />
         <Snippet />
       </div>
-      <Preview input={{ ...difference(saved, draft.settings), id: saved.id }} settings={draft.settings} />
+      <Preview input={{ ...difference(saved, draft.settings), id: saved.id }} settings={draft.settings} today={today} />
     </div>
   );
 }

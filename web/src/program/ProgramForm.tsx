@@ -1,41 +1,28 @@
 import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { graphql } from "@/api/graphql";
-import { updateAnswer, useChange } from "@/api/hooks";
-import { ApiError } from "@/api/request";
-import { ProgramFragment, updateSession, useSession } from "@/app/session";
+import { hasCode } from "@/api/request";
+import { useSession } from "@/app/session";
 import { Action } from "@/components/Action";
 import { Dialog } from "@/components/Dialog";
 import { Form } from "@/components/Form";
 import { ProblemsContext } from "@/components/fields";
-import { ChangeFailure, Problem } from "@/components/states";
+import { ChangeNotice, Problem } from "@/components/states";
 import { Advanced, Basics } from "./Basics";
 import { Boards } from "./Boards";
 import { Bonuses } from "./Bonuses";
 import { Days } from "./Days";
-import { type DraftState, difference } from "./draft";
+import type { DraftState } from "./draft";
 import { lossesIn, problemsIn, refusedField } from "./problems";
 import { Cycle, Gifts, Milestones } from "./rewards";
 import { SaveBar } from "./SaveBar";
 import { SecondChances } from "./SecondChances";
-import { defaults, type Saved, SavedFragment, SavedQuery, type Settings } from "./settings";
+import { useSave } from "./save";
+import { defaults, type Saved, type Settings, settingsOf } from "./settings";
 import { Tags } from "./Tags";
-
-const SaveMutation = graphql(
-  `
-  mutation SaveProgram($input: ProgramInput!, $ifRevision: ID, $ifNew: Boolean!, $note: String) {
-    saveProgram(input: $input, ifRevision: $ifRevision, ifNew: $ifNew, note: $note) {
-      saved: program { ...Saved }
-      program { ...Program }
-    }
-  }
-`,
-  [SavedFragment, ProgramFragment],
-);
 
 type Props = { draft: DraftState; saved?: Saved; onSaved?: (id: string) => void };
 
-/** Edits the `saved` program, or makes a new one. The server refuses a save over anything that the form has not seen. */
+/** Edits the `saved` program, or makes a new one. */
 export function ProgramForm({ draft, saved, onSaved }: Props) {
   const { t } = useTranslation();
   const { programs } = useSession();
@@ -43,21 +30,16 @@ export function ProgramForm({ draft, saved, onSaved }: Props) {
   const form = useRef<HTMLFormElement>(null);
   const [note, setNote] = useState("");
   const [confirming, setConfirming] = useState(false);
-  const save = useChange(SaveMutation, {
-    onSuccess({ saveProgram }, { input }) {
-      updateAnswer(SavedQuery, { program: input.id }, () => ({ program: saveProgram.saved }));
-      updateSession(saveProgram.program);
-      draft.markSaved(input as Partial<Settings>);
-      setNote("");
-      onSaved?.(input.id);
-    },
+  const save = useSave(draft, saved, (id) => {
+    setNote("");
+    onSaved?.(id);
   });
 
   // A refusal marks its field, and a marked field stops the form. Saving again lifts the mark, as its cause may be gone.
   const [lifted, setLifted] = useState<Error | null>(null);
   const error = save.error === lifted ? null : save.error;
   const refused = refusedField(error, t);
-  const conflict = error instanceof ApiError && error.code === "CONFLICT";
+  const conflict = hasCode(error, "CONFLICT");
   const taken = !saved && (conflict || (!save.isPending && programs.some(({ id }) => id === settings.id)));
   const problems = {
     ...(refused && { [refused.path]: refused.message }),
@@ -73,16 +55,13 @@ export function ProgramForm({ draft, saved, onSaved }: Props) {
 
   function send() {
     setConfirming(false);
-    draft.keepMine();
-    const input = { ...difference(saved ?? defaults, settings), id: settings.id };
-    save.mutate({ input, ifRevision: saved?.revision, ifNew: !saved, note: note || null });
+    save.send(saved ? settingsOf(saved) : defaults, note);
   }
 
   function failure() {
-    if (!error) return null;
     if (refused) return <Problem>{`${t(`program.${refused.setting}`)} · ${refused.message}`}</Problem>;
     if (conflict) return <Problem>{t(saved ? "problem.conflict" : "problem.idTaken")}</Problem>;
-    return <ChangeFailure error={error} />;
+    return <ChangeNotice change={{ ...save, error }} />;
   }
 
   const section = {

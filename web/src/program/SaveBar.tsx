@@ -3,14 +3,14 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Action } from "@/components/Action";
 import { TrimmedField } from "@/components/fields";
-import { Problem } from "@/components/states";
+import { Clashes } from "./Clashes";
 import type { DraftState } from "./draft";
 import { makeUpWarning } from "./problems";
 
 type Props = {
   draft: DraftState;
   isNew: boolean;
-  save: { isIdle: boolean; isPending: boolean; reset: () => void };
+  save: { isIdle: boolean; isPending: boolean; isSuccess: boolean; reset: () => void };
   failure: ReactNode;
   note: string;
   onNote: (note: string) => void;
@@ -29,18 +29,6 @@ export function SaveBar({ draft, isNew, save, failure, note, onNote, onSave }: P
     save.reset();
     choice();
   };
-  const clash = clashes.length > 0 && (
-    <Problem
-      actions={
-        <>
-          <Action onClick={choose(draft.takeTheirs)}>{t("program.takeTheirs")}</Action>
-          <Action onClick={choose(draft.keepMine)}>{t("program.keepMine")}</Action>
-        </>
-      }
-    >
-      {t("problem.clash", { names: clashes.map((name) => t(`program.${name}`)).join(t("program.comma")) })}
-    </Problem>
-  );
 
   return (
     <div className="card row end save-bar" data-floating={unsaved || !save.isIdle}>
@@ -50,10 +38,13 @@ export function SaveBar({ draft, isNew, save, failure, note, onNote, onSave }: P
           <p>{t(`makeUpWarning.${warning}`)}</p>
         </div>
       )}
-      {clash || (unsaved && failure)}
+      {clashes.length > 0 ? (
+        <Clashes clashes={clashes} onKeepMine={choose(draft.keepMine)} onTakeTheirs={choose(draft.takeTheirs)} />
+      ) : (
+        unsaved && failure
+      )}
       <p role="status" className="muted">
-        {/* A save whose reply was lost counts too, once the server is seen to hold it. */}
-        {unsaved ? t("program.unsaved") : !save.isIdle && t("program.saved")}
+        {unsaved ? t("program.unsaved") : save.isSuccess && t("program.saved")}
       </p>
       {edited && !isNew && (
         <div className="unlabelled">

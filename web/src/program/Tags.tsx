@@ -36,16 +36,16 @@ export function Tags({ settings, set }: SectionProps) {
 
 type Props = { path: string; tags: string[]; value: string | null; onChange: (tag: string | null) => void };
 
-/** Limits a reward to the users who carry a tag. A program without tags has no use for it. */
+/** Limits a reward to the users who carry a tag. */
 export function TagField({ path, tags, value, onChange }: Props) {
   const { t } = useTranslation();
   const options = uniq(["", ...tags, value ?? ""]);
-  if (options.length === 1) return null;
 
   return (
     <SelectField
       name={`${path}.tag`}
       label={t("program.onlyFor")}
+      hint={options.length === 1 && t("program.noTagsHint")}
       options={options}
       nameOf={(tag) => tag || t("program.everyone")}
       value={value ?? ""}

@@ -1,49 +1,34 @@
-import { isEqual, pick } from "es-toolkit";
+import { isEqual, pick, pickBy } from "es-toolkit";
 import { useEffect, useState } from "react";
 import { session } from "@/app/storage";
-import { type Setting, type Settings, settingNames } from "./settings";
+import { merge } from "./merge";
+import type { Setting, Settings } from "./settings";
 
-/** The settings as this admin has edited them, and as they were saved when she did. */
-type Draft = { base: Settings; mine: Settings };
+/** The settings as this admin has edited them, as they were saved when she did, and when that save was made. */
+type Draft = { base: Settings; mine: Settings; savedAt: string | null };
 
 /** The settings in which `next` differs from `old`. */
 export function difference(old: Settings, next: Settings): Partial<Settings> {
-  return pick(
-    next,
-    settingNames.filter((name) => !isEqual(old[name], next[name])),
-  );
-}
-
-/** Takes whichever side changed a value. If both did, differently, it keeps mine and reports the clash. */
-function mergeValue<Value>(base: Value, mine: Value, theirs: Value, onClash: () => void) {
-  if (isEqual(base, mine)) return theirs;
-  if (!isEqual(base, theirs) && !isEqual(mine, theirs)) onClash();
-  return mine;
-}
-
-/** Lays a draft over what is saved, which another admin may have changed meanwhile. */
-function merge({ base, mine }: Draft, theirs: Settings) {
-  const clashes = new Set<Setting>();
-  const entries = settingNames.map((name) => {
-    const onClash = () => clashes.add(name);
-    // A day of the cycle is known by its place, so edits of different days can both stand. Other lists merge whole.
-    if (name === "cycle" && [mine, theirs].every(({ cycle }) => cycle.length === base.cycle.length)) {
-      return [name, mine.cycle.map((step, day) => mergeValue(base.cycle[day], step, theirs.cycle[day], onClash))];
-    }
-    return [name, mergeValue(base[name], mine[name], theirs[name], onClash)];
-  });
-  return { settings: Object.fromEntries(entries) as Settings, clashes: [...clashes] };
+  return pickBy(next, (value, name) => !isEqual(old[name], value));
 }
 
 const itemOf = (name: string) => `daymark.draft.${name}`;
 
 export const forgetDraft = (name: string) => session.removeItem(itemOf(name));
 
-/** Unsaved edits of the `saved` settings. The tab keeps them under `name`, across other pages and reloads. */
-export function useDraft(name: string, saved: Settings) {
-  const [draft, setDraft] = useState<Draft | null>(() => JSON.parse(session.getItem(itemOf(name)) ?? "null"));
-  const { settings, clashes } = merge(draft ?? { base: saved, mine: saved }, saved);
-  const edited = Object.keys(difference(saved, settings)).length > 0;
+/**
+ * Unsaved edits, laid over the `saved` settings, which another admin may change meanwhile. The tab keeps them under
+ * `name`, across other pages and reloads. `changes` are the program's, newest first.
+ */
+export function useDraft(name: string, saved: Settings, changes: { at: string }[] = []) {
+  const [kept, setDraft] = useState<Draft | null>(() => JSON.parse(session.getItem(itemOf(name)) ?? "null"));
+  // A program that was deleted and made again under the same id has none of the earlier one's changes.
+  const belongs = kept?.savedAt === null || changes.some(({ at }) => at === kept?.savedAt);
+  const draft = belongs ? kept : null;
+  const { base = saved, mine = saved } = draft ?? {};
+  const { merged: settings, clashes } = merge(base, mine, saved);
+  const edited = !isEqual(saved, settings);
+  const rebase = (mine: Settings, base = saved) => setDraft({ base, mine, savedAt: changes[0]?.at ?? null });
 
   useEffect(() => {
     if (edited) {
@@ -57,17 +42,17 @@ export function useDraft(name: string, saved: Settings) {
   return {
     settings,
     edited,
-    /** The settings that another admin changed too. */
     clashes,
     set(change: Partial<Settings>) {
-      setDraft({ base: { ...saved, ...(draft && pick(draft.base, clashes)) }, mine: { ...settings, ...change } });
+      // A clash stays open until the admin has chosen, so its setting keeps the base that shows it.
+      const clashing = clashes.map(({ path }) => (path[0] as { field: Setting }).field);
+      rebase({ ...settings, ...change }, { ...saved, ...pick(base, clashing) });
     },
     /** Accepts what the form shows as an edit of what is saved now. */
-    keepMine: () => setDraft({ base: saved, mine: settings }),
-    takeTheirs: () => setDraft({ base: saved, mine: { ...settings, ...pick(saved, clashes) } }),
+    keepMine: () => rebase(settings),
+    takeTheirs: () => rebase(merge(base, mine, saved, "theirs").merged),
     /** What was edited while the save was under way stays unsaved. */
-    markSaved: (sent: Partial<Settings>) =>
-      setDraft((latest) => latest && { base: { ...latest.base, ...sent }, mine: latest.mine }),
+    markSaved: (sent: Settings) => setDraft((latest) => latest && { ...latest, base: sent }),
     discard: () => setDraft(null),
   };
 }

@@ -1,8 +1,10 @@
 import { CloudOff } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
+import { useChange } from "@/api/change";
 import { graphql } from "@/api/graphql";
-import { useApi, useChange } from "@/api/hooks";
+import { useApi } from "@/api/hooks";
+import { request } from "@/api/request";
 import { type Day, daysIn, earlier, later, plusDays } from "@/app/day";
 import { CatchingUp } from "@/app/notices";
 import { ProgramFragment, updateSession, useAbilities, useProgram } from "@/app/session";
@@ -10,7 +12,7 @@ import { Action } from "@/components/Action";
 import { Dialog, Done } from "@/components/Dialog";
 import { Form } from "@/components/Form";
 import { DateField, TrimmedField } from "@/components/fields";
-import { ChangeFailure } from "@/components/states";
+import { ChangeNotice } from "@/components/states";
 import { useFormat } from "@/i18n/format";
 import { Fold } from "./Section";
 
@@ -19,10 +21,24 @@ const ExcuseMutation = graphql(
   [ProgramFragment],
 );
 
-const ExcusedQuery = graphql("query Excused($program: ID!) { program(id: $program) { excused { from to } } }");
+const ExcusedQuery = graphql(
+  "query Excused($program: ID!) { program(id: $program) { ...Program excused { from to } } }",
+  [ProgramFragment],
+);
 
-const useExcuse = () =>
-  useChange(ExcuseMutation, { onSuccess: ({ excuseEveryone }) => updateSession(excuseEveryone.program) });
+function useExcuse() {
+  const { id } = useProgram();
+  return useChange(ExcuseMutation, {
+    async recover({ input: { from, to, excused = true } }) {
+      const { program } = await request(ExcusedQuery, { program: id });
+      const made = excused
+        ? program.excused.some((span) => span.from <= from && to <= span.to)
+        : program.excused.every((span) => span.to < from || to < span.from);
+      return made ? { excuseEveryone: { program } } : undefined;
+    },
+    onSuccess: ({ excuseEveryone }) => updateSession(excuseEveryone.program),
+  });
+}
 
 export function ExcuseEveryone() {
   const { t } = useTranslation();
@@ -68,9 +84,9 @@ function Steps({ onClose }: { onClose: () => void }) {
         <p>
           <b>{t("excuse.question", words)}</b> {t("excuse.warning")}
         </p>
-        {excuse.error && <ChangeFailure error={excuse.error} />}
+        <ChangeNotice change={excuse} />
         <div className="row end">
-          <Action autoFocus onClick={() => setConfirming(false)}>
+          <Action autoFocus busy={excuse.isPending} onClick={() => setConfirming(false)}>
             {t("excuse.back")}
           </Action>
           <Action
@@ -140,7 +156,7 @@ export function ExcusedDates() {
           </li>
         ))}
       </ul>
-      {withdraw.error && <ChangeFailure error={withdraw.error} />}
+      <ChangeNotice change={withdraw} />
     </Fold>
   );
 }

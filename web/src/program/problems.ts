@@ -65,7 +65,7 @@ export function refusedField(error: Error | null, t: TFunction) {
 
   const fixed = fixedSettings.find((name) => name === path && reason.includes("is fixed"));
   if (fixed) return { path, setting, message: t(`program.${fixed}Fixed`) };
-  return { path, setting, message: path === "timeZone" ? t("problem.timeZone") : t("problem.refused", { reason }) };
+  return { path, setting, message: path === "timeZone" ? t("problem.timeZone") : t("state.refused", { reason }) };
 }
 
 /** Why nobody could ever make up a day under rules that seem to offer it. They can still be saved. */

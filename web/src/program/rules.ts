@@ -81,3 +81,20 @@ export function useRules(settings: Settings) {
     ),
   };
 }
+
+/** The groups of texts that name the values of the settings' enums. */
+const choices = ["measure", "interval", "weekday", "userAction"];
+
+/** The form's words for the names that the API uses. A name that the form does not know stays as it is. */
+export function useLabel() {
+  const { t } = useTranslation();
+  const firstOf = (keys: string[], name: string) => t(keys, { defaultValue: "{{name}}", name });
+  return {
+    field: (name: string) => firstOf([`program.${name}`, `range.${name}`], name),
+    choice: (name: string) =>
+      firstOf(
+        choices.map((group) => `${group}.${name}`),
+        name,
+      ),
+  };
+}

@@ -18,13 +18,17 @@ const SettingsFragment = graphql(
   [RewardFragment],
 );
 
-export const SavedFragment = graphql("fragment Saved on Program { ...Settings revision hasUsers }", [SettingsFragment]);
+export const SavedFragment = graphql("fragment Saved on Program { ...Settings revision hasUsers changes { at } }", [
+  SettingsFragment,
+]);
 
 export const SavedQuery = graphql("query Saved($program: ID!) { program(id: $program) { ...Saved } }", [SavedFragment]);
 
 export type Settings = ResultOf<typeof SettingsFragment>;
 export type Saved = ResultOf<typeof SavedFragment>;
 export type Setting = keyof Settings;
+
+export const settingsOf = ({ revision, hasUsers, changes, ...settings }: Saved): Settings => settings;
 
 export type SectionProps = { settings: Settings; set: (change: Partial<Settings>) => void };
 

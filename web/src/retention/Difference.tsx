@@ -112,8 +112,8 @@ type TableProps = Pair & { rows: Row[]; judged: Row; period: (offset: number) =>
 function Differences({ rows, judged, period, first, second }: TableProps) {
   const { t } = useTranslation();
   const format = useFormat();
-  const share = ({ users, size }: Sample) => (
-    <td className="number">
+  const share = ({ users, size }: Sample, label: string) => (
+    <td className="number" data-label={label}>
       {format.percent(users / size)} <small className="muted">{t("difference.outOf", { users, size })}</small>
     </td>
   );
@@ -135,13 +135,17 @@ function Differences({ rows, judged, period, first, second }: TableProps) {
           {rows.map((row) => (
             <tr key={row.offset} aria-current={row === judged}>
               <td>{period(row.offset)}</td>
-              {share(row.a)}
-              {share(row.b)}
-              <td className="number">{format.gap(row.value)}</td>
-              <td className="number">
+              {share(row.a, first)}
+              {share(row.b, second)}
+              <td className="number" data-label={t("difference.points")}>
+                {format.gap(row.value)}
+              </td>
+              <td className="number" data-label={t("difference.interval")}>
                 {t("difference.between", { low: format.gap(row.low), high: format.gap(row.high) })}
               </td>
-              <td className="number">{t(row.couldBeChance ? "difference.yes" : "difference.unlikely")}</td>
+              <td className="number" data-label={t("difference.couldBeChance")}>
+                {t(row.couldBeChance ? "difference.yes" : "difference.unlikely")}
+              </td>
             </tr>
           ))}
         </tbody>

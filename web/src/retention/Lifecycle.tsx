@@ -1,8 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, Rectangle, ReferenceLine, XAxis, YAxis } from "recharts";
-import { graphql, type ResultOf, type Schema } from "@/api/graphql";
+import { graphql, type ResultOf } from "@/api/graphql";
 import { useApi } from "@/api/hooks";
-import type { Range } from "@/app/day";
 import { useProgram } from "@/app/session";
 import type { Tag } from "@/app/tags";
 import { Chart, grid, Legend, mark, plot, Readout, xAxis, yAxis } from "@/components/chart";
@@ -11,6 +10,7 @@ import { whereTag } from "@/components/figures";
 import { DataPanel } from "@/components/Panel";
 import { Whom } from "@/components/TagFilter";
 import { useFormat } from "@/i18n/format";
+import type { Question } from "./cohorts";
 
 const LifecycleQuery = graphql(`
   query Lifecycle($program: ID!, $where: SegmentInput, $from: Date!, $to: Date!, $unit: Unit!) {
@@ -24,7 +24,7 @@ type Period = ResultOf<typeof LifecycleQuery>["analytics"]["lifecycle"][number];
 
 const stages = ["returning", "resurrected", "new", "dormant"] as const;
 
-export function Lifecycle({ range, unit, tag }: { range: Range; unit: Schema<"Unit">; tag: Tag }) {
+export function Lifecycle({ question: { range, covered, unit }, tag }: { question: Question; tag: Tag }) {
   const { t } = useTranslation();
   const format = useFormat();
   const query = useApi(LifecycleQuery, { program: useProgram().id, where: whereTag(tag), ...range, unit });
@@ -44,7 +44,7 @@ export function Lifecycle({ range, unit, tag }: { range: Range; unit: Schema<"Un
       controls={<Whom tag={tag} />}
       query={query}
       empty={() => periods.every(({ active, dormant }) => active + dormant === 0) && t("range.quiet")}
-      csv={() => ({ name: csvName("lifecycle-by", slug(unit), tag, range), rows: periods })}
+      csv={() => ({ name: csvName("lifecycle-by", slug(unit), tag, covered), rows: periods })}
     >
       {() => (
         <div className="lifecycle">
@@ -52,7 +52,11 @@ export function Lifecycle({ range, unit, tag }: { range: Range; unit: Schema<"Un
             <BarChart {...plot} data={bars} stackOffset="sign" maxBarSize={56} aria-label={t("lifecycle.title")}>
               <Textures />
               <CartesianGrid {...grid} />
-              <XAxis {...xAxis} dataKey="from" tickFormatter={unit === "MONTH" ? format.month : format.dayIn(range)} />
+              <XAxis
+                {...xAxis}
+                dataKey="from"
+                tickFormatter={unit === "MONTH" ? format.month : format.dayIn(covered)}
+              />
               <YAxis {...yAxis} allowDecimals={false} tickFormatter={(users) => format.compact(Math.abs(users))} />
               <Readout rows={periods} read={read} />
               {stages.map((stage) => (

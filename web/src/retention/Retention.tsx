@@ -1,10 +1,13 @@
 import "./retention.css";
 import { useTranslation } from "react-i18next";
+import { daysIn, earlier, wholePeriods } from "@/app/day";
+import { useProgram } from "@/app/session";
 import { useTags } from "@/app/tags";
 import { useView } from "@/app/view";
 import { Choice } from "@/components/Choice";
 import { RangePage } from "@/components/RangePage";
 import { TagFilter } from "@/components/TagFilter";
+import { useFormat } from "@/i18n/format";
 import { AverageCurve } from "./AverageCurve";
 import { CohortMap } from "./CohortMap";
 import type { Question } from "./cohorts";
@@ -18,6 +21,8 @@ const modes = ["EXACT", "ON_OR_AFTER"] as const;
 
 export default function Retention() {
   const { t } = useTranslation();
+  const format = useFormat();
+  const { today, weekStart } = useProgram();
   const view = useView();
   const { tags } = useTags();
   const unit = view.oneOf("unit", units) ?? "WEEK";
@@ -50,7 +55,18 @@ export default function Retention() {
         </div>
       }
     >
-      {(range) => <Panels question={{ range, unit, mode, tags }} />}
+      {(range) => {
+        const { from, to } = wholePeriods(range, unit, weekStart);
+        const covered = { from, to: earlier(to, today) };
+        return (
+          <>
+            {unit !== "DAY" && daysIn(covered) > daysIn(range) && (
+              <p className="notice">{t(`retention.widened.${unit}`, { dates: format.range(covered) })}</p>
+            )}
+            <Panels question={{ range, covered, unit, mode, tags }} />
+          </>
+        );
+      }}
     </RangePage>
   );
 }
@@ -65,11 +81,11 @@ function Curves({ question }: { question: Question }) {
 }
 
 /** How often one tag's users come, and how they come and go. */
-function Activity({ question: { range, unit }, tag }: { question: Question; tag: string | null }) {
+function Activity({ question, tag }: { question: Question; tag: string | null }) {
   return (
     <div className="columns with-aside activity">
-      <Lifecycle range={range} unit={unit} tag={tag} />
-      <Stickiness range={range} tag={tag} />
+      <Lifecycle question={question} tag={tag} />
+      <Stickiness range={question.range} tag={tag} />
     </div>
   );
 }

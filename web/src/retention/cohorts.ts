@@ -20,8 +20,14 @@ const CohortsQuery = graphql(`
 
 export type Retention = ResultOf<typeof CohortsQuery>["analytics"]["retention"];
 
-/** What the page asks about retention. */
-export type Question = { range: Range; unit: Schema<"Unit">; mode: Schema<"RetentionMode">; tags: Tag[] };
+/** What the page asks about retention. The API answers for whole periods, so `covered` can be wider than `range`. */
+export type Question = {
+  range: Range;
+  covered: Range;
+  unit: Schema<"Unit">;
+  mode: Schema<"RetentionMode">;
+  tags: Tag[];
+};
 
 const periodsFollowed = { DAY: 14, WEEK: 12, MONTH: 12 };
 
@@ -31,8 +37,8 @@ export function useCohorts({ range, unit, mode, tags }: Question) {
   return useFiguresByTag(CohortsQuery, variables, tags);
 }
 
-export const fileName = (name: string, { range, unit, mode, tags }: Question) =>
-  csvName(name, "by", slug(unit), slug(mode), ...tags, range);
+export const fileName = (name: string, { covered, unit, mode, tags }: Question) =>
+  csvName(name, "by", slug(unit), slug(mode), ...tags, covered);
 
 /** The counts behind the average at an offset: the users of the cohorts that have finished it, and those retained. */
 export function pooled({ cohorts }: Retention, offset: number) {

@@ -1,6 +1,8 @@
 import { useTranslation } from "react-i18next";
 import { type Day, later, type Range } from "@/app/day";
 import { useCoverage } from "@/app/range";
+import { useProgram } from "@/app/session";
+import { useTags } from "@/app/tags";
 import { RangePage } from "@/components/RangePage";
 import { Loaded } from "@/components/states";
 import { useFormat } from "@/i18n/format";
@@ -10,10 +12,23 @@ import { PointsHeld, Totals } from "./Totals";
 
 export default function Rewards() {
   const { t } = useTranslation();
+  const { today } = useProgram();
   const coverage = useCoverage();
+  const { chosen } = useTags();
+  // Gifts, purchases and adjustments go on after the last check-in.
+  const allTime = { from: coverage.data?.analytics.totalsFrom ?? today, to: today };
 
   return (
-    <RangePage title={t("rewards.title")} usual="30d">
+    <RangePage
+      title={t("rewards.title")}
+      usual="30d"
+      allTime={allTime}
+      filters={
+        chosen.length > 0 && (
+          <p className="notice">{t("rewards.notByTag", { tags: chosen.join(t("program.comma")) })}</p>
+        )
+      }
+    >
       {(range) => (
         <Loaded query={coverage}>
           {({ analytics }) => (

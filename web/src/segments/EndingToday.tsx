@@ -8,7 +8,7 @@ import { csvName } from "@/components/csv";
 import { SelectField } from "@/components/fields";
 import { DataPanel } from "@/components/Panel";
 import { useFormat } from "@/i18n/format";
-import { idRows, preview, UserIds } from "./UserIds";
+import { type IdList, idCsv, preview, UserIds } from "./UserIds";
 
 const EndingQuery = graphql(`
   query Ending($program: ID!, $at: DateTime!, $minLength: Int!, $first: Int!, $after: String) {
@@ -32,7 +32,10 @@ export function EndingToday() {
   const length = view.oneOf("length", lengths) ?? "1";
   const streaks = { program: id, at: dayEndsAt, minLength: Number(length) };
   const query = useApi(EndingQuery, { ...streaks, first: preview });
-  const rows = () => idRows(async (paging) => (await request(EndingQuery, { ...streaks, ...paging })).analytics.ids);
+  const list: IdList = {
+    name: csvName(`streaks-of-${length}-or-more-ending`, today),
+    page: async (paging) => (await request(EndingQuery, { ...streaks, ...paging })).analytics.ids,
+  };
 
   return (
     <DataPanel
@@ -49,13 +52,14 @@ export function EndingToday() {
       }
       query={query}
       empty={({ analytics }) => analytics.count === 0 && t("streaks.noneEnding")}
-      csv={() => ({ name: csvName(`streaks-of-${length}-or-more-ending`, today), rows })}
+      csv={() => idCsv(list)}
     >
       {({ analytics }) => (
         <UserIds
           count={analytics.count}
           note={t("streaks.endBy", { instant: format.instant(dayEndsAt, timeZone) })}
           ids={analytics.ids.nodes}
+          list={list}
         />
       )}
     </DataPanel>

@@ -8,7 +8,7 @@ import { DataPanel, Panel } from "@/components/Panel";
 import { Empty } from "@/components/states";
 import { useFormat } from "@/i18n/format";
 import { type Group, isComplete, segmentInput } from "./rule";
-import { idRows, preview, UserIds } from "./UserIds";
+import { type IdList, idCsv, preview, UserIds } from "./UserIds";
 
 const MatchesQuery = graphql(`
   query Matches($program: ID!, $where: SegmentInput!, $first: Int!, $after: String) {
@@ -29,8 +29,10 @@ export function Matches({ group }: { group: Group }) {
   const segment = { program: id, where: segmentInput(group) };
   const query = useApi(MatchesQuery, { ...segment, first: preview }, { ...keepLast, enabled: isComplete(group) });
   const heading = { title: t("segments.matches"), definition: t("segments.matchesDefinition") };
-  const rows = () =>
-    idRows(async (paging) => (await request(MatchesQuery, { ...segment, ...paging })).analytics.segment.userIds);
+  const list: IdList = {
+    name: csvName("segment", today),
+    page: async (paging) => (await request(MatchesQuery, { ...segment, ...paging })).analytics.segment.userIds,
+  };
 
   if (!isComplete(group)) {
     return (
@@ -44,13 +46,14 @@ export function Matches({ group }: { group: Group }) {
       {...heading}
       query={query}
       empty={({ analytics }) => analytics.segment.count === 0 && t("segments.nobody")}
-      csv={() => ({ name: csvName("segment", today), rows })}
+      csv={() => idCsv(list)}
     >
       {({ analytics: { segment, totalUsers } }) => (
         <UserIds
           count={segment.count}
           note={t("segments.share", { share: format.percent(segment.count / totalUsers), count: totalUsers })}
           ids={segment.userIds.nodes}
+          list={list}
         />
       )}
     </DataPanel>

@@ -1,16 +1,16 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
+import { useChange } from "@/api/change";
 import { graphql, type Schema } from "@/api/graphql";
-import { useChange } from "@/api/hooks";
 import { randomText } from "@/api/key";
-import { ApiError } from "@/api/request";
+import { ApiError, request } from "@/api/request";
 import { session } from "@/app/storage";
 import { Action } from "@/components/Action";
 import { Form } from "@/components/Form";
 import { TrimmedField } from "@/components/fields";
 import { OptionalNumberField } from "@/components/NumberField";
 import { useRewardParts } from "@/components/reward";
-import { ChangeFailure, Outcome, type OutcomeProps } from "@/components/states";
+import { ChangeNotice, Outcome, type OutcomeProps } from "@/components/states";
 import { type Profile, ProfileFragment, useTarget } from "./profile";
 
 const AdjustMutation = graphql(
@@ -51,6 +51,7 @@ export function Adjust({ user }: { user: Profile }) {
   const amounts = { points: typed.points ?? 0, freezes: typed.freezes ?? 0, makeUpCards: typed.makeUpCards ?? 0 };
 
   const adjust = useChange(AdjustMutation, {
+    recover: (variables) => request(AdjustMutation, variables),
     onSuccess({ adjustBalance }, { input }) {
       session.removeItem(itemOf(input));
       show(adjustBalance);
@@ -105,7 +106,7 @@ export function Adjust({ user }: { user: Profile }) {
           {t("support.adjust")}
         </Action>
       </div>
-      {adjust.error && <ChangeFailure error={adjust.error} />}
+      <ChangeNotice change={adjust} />
       {outcome && <Outcome {...outcome} />}
     </Form>
   );

@@ -6,7 +6,7 @@ import { Action } from "@/components/Action";
 import { Checklist } from "@/components/Checklist";
 import { Form } from "@/components/Form";
 import { TrimmedField } from "@/components/fields";
-import { ChangeFailure, Outcome } from "@/components/states";
+import { ChangeNotice, Outcome } from "@/components/states";
 import { type Profile, useTarget, useUpdateUser } from "./profile";
 
 type Edits = { addTags?: string[]; removeTags?: string[]; group?: string | null };
@@ -50,7 +50,7 @@ export function Membership({ user }: { user: Profile }) {
           {t("support.saveMembership")}
         </Action>
       </div>
-      {update.error && <ChangeFailure error={update.error} />}
+      <ChangeNotice change={update} />
       {update.isSuccess && !edited && <Outcome message={t("support.membershipSaved")} />}
     </Form>
   );

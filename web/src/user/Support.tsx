@@ -1,13 +1,12 @@
 import { useTranslation } from "react-i18next";
+import { useChange } from "@/api/change";
 import { graphql } from "@/api/graphql";
-import { useChange } from "@/api/hooks";
-import { Action } from "@/components/Action";
 import { Confirm } from "@/components/Confirm";
 import { Panel } from "@/components/Panel";
-import { ChangeFailure, Outcome } from "@/components/states";
 import { Adjust } from "./Adjust";
 import { Membership } from "./Membership";
-import { type Profile, useTarget, useUpdateUser } from "./profile";
+import { isUnknown, type Profile, useTarget } from "./profile";
+import { Restrictions } from "./Restrictions";
 
 const EraseMutation = graphql(`
   mutation Erase($input: EraseUserInput!) { eraseUser(input: $input) { erased } }
@@ -15,32 +14,19 @@ const EraseMutation = graphql(`
 
 export function Support({ user, onErased }: { user: Profile; onErased: () => void }) {
   const { t } = useTranslation();
-  const { target } = useTarget(user);
-  const hide = useUpdateUser(user);
-  const erase = useChange(EraseMutation, { onSuccess: onErased });
-
-  // Without the lock, the user could simply show themselves again.
-  const setHidden = (hidden: boolean) => hide.mutate({ input: { ...target, hidden, locked: hidden } });
-
-  function outcome({ userId, hidden, locked }: Profile) {
-    if (!hidden) return t("support.shown", { userId });
-    return t(locked ? "support.hiddenAndLocked" : "support.hidden", { userId });
-  }
+  const { target, read } = useTarget(user);
+  const erase = useChange(EraseMutation, {
+    recover: async () => (isUnknown((await read()).user) ? { eraseUser: { erased: true } } : undefined),
+    onSuccess: onErased,
+  });
 
   return (
     <Panel title={t("support.title")} definition={t("support.definition")}>
       <div className="actions">
         <Adjust user={user} />
         <Membership user={user} />
+        <Restrictions user={user} />
         <div className="row">
-          <Action busy={hide.isPending} onClick={() => setHidden(!user.hidden)}>
-            {t(user.hidden ? "support.show" : "support.hide")}
-          </Action>
-          {user.hidden && !user.locked && (
-            <Action busy={hide.isPending} onClick={() => setHidden(true)}>
-              {t("support.lock")}
-            </Action>
-          )}
           <Confirm
             action={t("support.erase")}
             warning={t("support.eraseWarning")}
@@ -48,8 +34,6 @@ export function Support({ user, onErased }: { user: Profile; onErased: () => voi
             change={erase}
             onConfirm={() => erase.mutate({ input: target })}
           />
-          {hide.error && <ChangeFailure error={hide.error} />}
-          {hide.data && <Outcome message={outcome(hide.data.updateUser.user)} />}
         </div>
       </div>
     </Panel>

@@ -1,11 +1,10 @@
 import "./user.css";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { Redirect } from "wouter";
 import { live, useApi } from "@/api/hooks";
 import { outageIn } from "@/api/outage";
 import { useAbilities, useProgram } from "@/app/session";
-import { useView } from "@/app/view";
+import { useTrimming, useView } from "@/app/view";
 import { Page } from "@/components/Page";
 import { Empty, Loaded, Outcome } from "@/components/states";
 import { TopStreaks } from "@/components/TopStreaks";
@@ -45,18 +44,16 @@ export default function User() {
 
 function LookUp({ userId }: { userId: string }) {
   const { t } = useTranslation();
-  const view = useView();
   // The user's day can end at another time than the program's, and they may check in while support watches.
   const query = useApi(ProfileQuery, { program: useProgram().id, userId }, live);
   // Whatever was read before the erasure is not shown again.
   const [erasedAt, setErasedAt] = useState(0);
   const absent = query.data ? isUnknown(query.data.user) : query.error && !outageIn(query.error);
+  useTrimming("id", Boolean(absent));
 
   if (erasedAt > 0 && (absent || query.dataUpdatedAt <= erasedAt)) {
     return <Outcome message={t("support.erased", { userId })} />;
   }
-  // An id may really have a space at its end, so a pasted one is trimmed only when nobody has it as it is.
-  if (absent && userId !== userId.trim()) return <Redirect replace href={view.link("/user", { id: userId.trim() })} />;
 
   return (
     <Loaded query={query}>

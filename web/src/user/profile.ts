@@ -1,5 +1,7 @@
-import { graphql, type ResultOf } from "@/api/graphql";
-import { updateAnswer, useChange } from "@/api/hooks";
+import { useChange } from "@/api/change";
+import { graphql, type ResultOf, type Schema } from "@/api/graphql";
+import { updateAnswer } from "@/api/hooks";
+import { request } from "@/api/request";
 import { useProgram } from "@/app/session";
 
 export const ProfileFragment = graphql(`
@@ -27,10 +29,14 @@ export function isUnknown(user: Profile) {
   return ![...held, ...user.tags, ...user.excused].some(Boolean);
 }
 
-/** What a mutation needs: whom it is for, and a way to put the user that it returns on screen. */
+/** What a mutation needs: whom it is for, and ways to read them afresh and to put the user that it returns on screen. */
 export function useTarget({ userId }: Profile) {
   const target = { program: useProgram().id, userId };
-  return { target, show: ({ user }: { user: Profile }) => updateAnswer(ProfileQuery, target, () => ({ user })) };
+  return {
+    target,
+    read: () => request(ProfileQuery, target),
+    show: ({ user }: { user: Profile }) => updateAnswer(ProfileQuery, target, () => ({ user })),
+  };
 }
 
 const UpdateMutation = graphql(
@@ -38,7 +44,21 @@ const UpdateMutation = graphql(
   [ProfileFragment],
 );
 
+function holds(user: Profile, input: Schema<"UpdateUserInput">) {
+  return (
+    (["hidden", "locked", "group"] as const).every((name) => input[name] === undefined || input[name] === user[name]) &&
+    (input.addTags ?? []).every((tag) => user.tags.includes(tag)) &&
+    !input.removeTags?.some((tag) => user.tags.includes(tag))
+  );
+}
+
 export function useUpdateUser(user: Profile) {
-  const { show } = useTarget(user);
-  return useChange(UpdateMutation, { onSuccess: ({ updateUser }) => show(updateUser) });
+  const { read, show } = useTarget(user);
+  return useChange(UpdateMutation, {
+    async recover({ input }) {
+      const updateUser = await read();
+      return holds(updateUser.user, input) ? { updateUser } : undefined;
+    },
+    onSuccess: ({ updateUser }) => show(updateUser),
+  });
 }

@@ -40,13 +40,14 @@ export const overview = {
     noComparison: "Nothing to compare",
     changed: "The rules changed",
     excused: "Excused for everyone",
+    firstDay: "So far today, which is the first day with check-ins. Pick a figure to chart it.",
   },
   year: {
     title_one: "A year of check-ins",
     title_other: "{{count, number}} years of check-ins",
     definition: "Users who checked in on each day from {{from}} to {{to}}. Pick a day to read its count.",
     empty: "Nobody checked in during this time.",
-    busiest: "Busiest day: {{day}}, with {{count, number}}",
+    busiest: "Busiest day in the range: {{day}}, with {{count, number}}",
     fewer: "Fewer",
     more: "More",
   },
@@ -74,5 +75,7 @@ export const overview = {
     copied: "Copied",
     playground: "Open the playground",
     history: "Already have check-ins? Bring them in with",
+    fixesZone: "The first user fixes the time zone, which is {{timeZone}}.",
+    review: "Check the rules first",
   },
 } as const;

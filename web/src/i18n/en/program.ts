@@ -76,8 +76,6 @@ export const program = {
     percent: "Extra %",
     daysOfMonth: "Days of the month",
     onDaysOfMonth: "days {{days}} of the month",
-    onlyOn: "Only on these weekdays",
-    onlyFor: "Only for",
     everyone: "Everyone",
     pointsUpTo: "Random, up to",
     makeUpCards: "Make-up cards",
@@ -111,6 +109,11 @@ export const program = {
     historyLength: "Events kept per user",
     historyLengthHint: "For the history on the User page. 0 keeps none.",
     excused: "Excused dates",
+    reward: "Reward",
+    items: "Items",
+    weekdays: "Only on these weekdays",
+    onlyFor: "Only for",
+    noTagsHint: "To limit this to some users, add a tag under “Tags”.",
   },
   measure: {
     STREAK: "Streak",
@@ -215,10 +218,8 @@ export const program = {
     noSuchTag: "The program does not list this tag.",
     usedTwice: "An earlier one has this name.",
     daysOfMonth: "Enter days from 1 to 31, with commas between them.",
-    refused: "Daymark refused this: {{reason}}",
     conflict:
       "Nothing was saved, because someone else has just changed this program. The form shows their changes with your edits. Check it, and save again.",
-    clash: "Someone else has also changed: {{names}}. The form still shows your edits.",
   },
   makeUpWarning: {
     noWindow: "Nobody can make up a day, because the make-up window is 0.",
@@ -286,5 +287,15 @@ export const program = {
     SET_NAME: "Set their name",
     SET_TIME_ZONE: "Set their time zone",
     SET_HIDDEN: "Hide from boards",
+  },
+  clash: {
+    intro: "Someone else has changed these too. Your other edits and theirs both stand.",
+    setting: "Setting",
+    mine: "Mine",
+    theirs: "Theirs",
+    row: "No. {{place}}",
+    removed: "Removed",
+    empty: "Empty",
+    no: "No",
   },
 } as const;

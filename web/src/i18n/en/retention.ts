@@ -16,6 +16,10 @@ export const retention = {
     curve: "Average retention",
     curveDefinition: "Users retained over cohort sizes, in finished periods only.",
     noCurve: "No cohort has finished a period yet.",
+    widened: {
+      WEEK: "Cohorts, average retention and lifecycle count whole weeks, so they cover {{dates}}.",
+      MONTH: "Cohorts, average retention and lifecycle count whole months, so they cover {{dates}}.",
+    },
   },
   unit: {
     DAY: {

@@ -24,5 +24,6 @@ export const rewards = {
     item: "Item",
     quantity: "Quantity",
     noItems: "No item was handed out on these days.",
+    notByTag: "Rewards are not counted by tag. These figures are for all users, not only for {{tags}}.",
   },
 } as const;

@@ -33,9 +33,10 @@ export const segments = {
     matchesDefinition: "An exact count, among users who have ever checked in.",
     share_one: "{{share}} of {{count, number}} user",
     share_other: "{{share}} of {{count, number}} users",
-    more: "The CSV has these and {{count, number}} more.",
+    more: "The files have these and {{count, number}} more.",
     nobody: "Nobody is in this segment.",
     incomplete: "Give each condition two dates, the earlier one first.",
     badLink: "The segment in this link cannot be read, so a ready start is shown instead.",
+    plainIds: "Plain ids, one a line",
   },
 } as const;

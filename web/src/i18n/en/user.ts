@@ -74,10 +74,7 @@ export const user = {
     adjustedOnce: "The balance is adjusted by {{parts}}, once: this repeated the request that got no answer.",
     saveMembership: "Save tags and group",
     membershipSaved: "The tags and group are saved.",
-    lock: "Keep hidden",
-    hidden: "“{{userId}}” is hidden from leaderboards.",
-    hiddenAndLocked: "“{{userId}}” is hidden from leaderboards, and cannot change that or their name.",
-    shown: "“{{userId}}” is shown on leaderboards.",
+    lock: "Lock name and visibility",
     erased: "“{{userId}}” is erased from this program.",
     refusal: {
       NOT_ENOUGH_POINTS: "Nothing changed: the user does not have that many points.",
@@ -85,6 +82,14 @@ export const user = {
       FREEZES_OUT_OF_RANGE: "Nothing changed: freezes must stay between zero and the program’s limit.",
       NOT_FOR_SALE: "Freezes are not for sale.",
       CLOSED: "The program is closed.",
+    },
+    unlock: "Unlock name and visibility",
+    done: {
+      hide: "“{{userId}}” is hidden from leaderboards, and cannot change that or their name.",
+      show: "“{{userId}}” is shown on leaderboards.",
+      showLocked: "“{{userId}}” is shown on leaderboards. Their name and visibility are still locked.",
+      lock: "“{{userId}}” cannot change their name or visibility.",
+      unlock: "The name and visibility of “{{userId}}” are unlocked.",
     },
   },
   day: {
@@ -106,6 +111,10 @@ export const user = {
     streak_one: "The streak is {{count, number}} day.",
     streak_other: "The streak is {{count, number}} days.",
     balance: "The balance changed by {{parts}}.",
+    excuseQuestion: "Excuse {{days, number}} days, {{dates}}?",
+    excuseWarning: "For days that have ended, this cannot be undone.",
+    excuseDays: "Excuse {{days, number}} days",
+    closed: "Nothing changed: the program is closed to this user, today or on {{day}}.",
   },
   history: {
     title: "History",

@@ -41,12 +41,13 @@ export const overview: Translation<typeof english> = {
     noComparison: "暂无对比",
     changed: "规则有变更",
     excused: "全员免签",
+    firstDay: "今天是首个有签到的日子，以下为截至目前的数据。点选指标可查看趋势。",
   },
   year: {
     title_other: "{{count, number}} 年签到图",
     definition: "{{from}}至 {{to}}每天签到的用户数。点选某一天可查看人数。",
     empty: "这段时间里无人签到。",
-    busiest: "最高峰：{{day}}，{{count, number}} 人",
+    busiest: "所选范围内的最高峰：{{day}}，{{count, number}} 人",
     fewer: "少",
     more: "多",
   },
@@ -73,5 +74,7 @@ export const overview: Translation<typeof english> = {
     copied: "已复制",
     playground: "打开调试台",
     history: "已有签到记录？可用此命令导入：",
+    fixesZone: "有了第一位用户后，时区（当前为 {{timeZone}}）将不可修改。",
+    review: "先检查规则",
   },
 };

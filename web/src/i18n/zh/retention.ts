@@ -19,6 +19,10 @@ export const retention: Translation<typeof english> = {
     curve: "平均留存曲线",
     curveDefinition: "留存人数除以同期群人数，只统计已结束的周期。",
     noCurve: "还没有同期群走完一个周期。",
+    widened: {
+      WEEK: "同期群、平均留存和生命周期按整周统计，实际范围为 {{dates}}。",
+      MONTH: "同期群、平均留存和生命周期按整月统计，实际范围为 {{dates}}。",
+    },
   },
   unit: {
     DAY: {

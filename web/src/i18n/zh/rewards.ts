@@ -27,5 +27,6 @@ export const rewards: Translation<typeof english> = {
     item: "物品",
     quantity: "数量",
     noItems: "这些天里没有发放物品。",
+    notByTag: "奖励不按标签统计。以下是全部用户的数据，而不只是 {{tags}}。",
   },
 };

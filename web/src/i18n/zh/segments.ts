@@ -35,9 +35,10 @@ export const segments: Translation<typeof english> = {
     matches: "分群用户",
     matchesDefinition: "在所有签到过的用户中精确统计。",
     share_other: "占 {{count, number}} 位用户的 {{share}}",
-    more: "另有 {{count, number}} 位，完整名单见 CSV。",
+    more: "另有 {{count, number}} 位，完整名单请下载。",
     nobody: "没有符合条件的用户。",
     incomplete: "请为每个条件填写起止日期，且开始不晚于结束。",
     badLink: "无法读取链接中的分群，已改为显示模板。",
+    plainIds: "纯 ID（每行一个）",
   },
 };

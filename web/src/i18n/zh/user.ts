@@ -76,10 +76,7 @@ export const user: Translation<typeof english> = {
     adjustedOnce: "余额已调整：{{parts}}。这是对未收到响应的请求的重试，只计一次。",
     saveMembership: "保存标签和分组",
     membershipSaved: "标签和分组已保存。",
-    lock: "锁定隐藏",
-    hidden: "“{{userId}}”已从排行榜隐藏。",
-    hiddenAndLocked: "“{{userId}}”已从排行榜隐藏，且无法自行取消或修改昵称。",
-    shown: "“{{userId}}”已在排行榜显示。",
+    lock: "锁定昵称和可见性",
     erased: "已从此活动中删除“{{userId}}”。",
     refusal: {
       NOT_ENOUGH_POINTS: "未做更改：用户的积分不足。",
@@ -87,6 +84,14 @@ export const user: Translation<typeof english> = {
       FREEZES_OUT_OF_RANGE: "未做更改：冻结卡数量须在零到活动上限之间。",
       NOT_FOR_SALE: "冻结卡不出售。",
       CLOSED: "活动未开放。",
+    },
+    unlock: "解锁昵称和可见性",
+    done: {
+      hide: "“{{userId}}”已从排行榜隐藏，且无法自行取消或修改昵称。",
+      show: "“{{userId}}”已在排行榜显示。",
+      showLocked: "“{{userId}}”已在排行榜显示，昵称和可见性仍处于锁定状态。",
+      lock: "“{{userId}}”无法自行修改昵称或可见性。",
+      unlock: "“{{userId}}”的昵称和可见性已解锁。",
     },
   },
   day: {
@@ -107,6 +112,10 @@ export const user: Translation<typeof english> = {
     notCounted: "未做更改：{{day}}未计入签到，可能已经撤销。",
     streak_other: "当前连签 {{count, number}} 天。",
     balance: "余额变动：{{parts}}。",
+    excuseQuestion: "要豁免 {{dates}}（共 {{days, number}} 天）吗？",
+    excuseWarning: "已结束的日期无法撤销。",
+    excuseDays: "豁免 {{days, number}} 天",
+    closed: "未做更改：活动在今天或 {{day}}未对该用户开放。",
   },
   history: {
     title: "历史记录",
