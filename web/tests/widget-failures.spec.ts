@@ -19,6 +19,33 @@ async function loseReplies(page: Page, count: number, meanwhile?: () => Promise<
   });
 }
 
+/** Takes the network away, at once or just after the server has got the next mutation. Returns what brings it back. */
+async function goOffline(page: Page, when: "now" | "before the reply" | "after the reply") {
+  let offline = when === "now";
+  await page.route("**/graphql", async (route) => {
+    if (offline) return route.abort();
+    if (!isMutation(route.request())) return route.continue();
+    const response = await route.fetch();
+    offline = true;
+    return when === "after the reply" ? route.fulfill({ response }) : route.abort();
+  });
+  return () => page.unrouteAll();
+}
+
+const noAnswer = "We could not reach the server. Please try again.";
+
+/** There are two gaps, so a second repair finds one to fill. */
+async function openWithTwoGaps(app: App) {
+  await app.rules("cycle: [{ points: 10 }], makeUp: { windowDays: 7, perMonth: 5, price: 5 }");
+  await app.play({ 1: ["zoe"], 3: ["zoe"], 5: ["zoe"] });
+  await app.open();
+}
+
+async function repair(page: Page) {
+  await button(page, "Repair").click();
+  await button(page.getByRole("dialog"), "Repair").click();
+}
+
 test("a double tap sends one check-in and fires one event", async ({ app, page }) => {
   await app.rules("cycle: [{ points: 10 }]");
   await app.open();
@@ -61,27 +88,111 @@ test("a check-in whose reply is lost across midnight counts one day", async ({ a
 
   await button(page, "Check in").click();
 
-  await expect(page.getByRole("status")).toHaveText("Checked in. You earned 10 points.");
+  await expect(page.getByRole("status")).toHaveText("Checked in for June 1. You earned 10 points.");
   await expect(button(page, "Check in")).toBeEnabled();
   expect(await checkIns()).toMatchObject([{ date: "2026-06-01" }]);
   expect(await zoe(app)).toEqual({ totalDays: 1, points: 10 });
 });
 
-test("a repair that is tapped again after every reply was lost is paid for once", async ({ app, page }) => {
-  await app.rules("cycle: [{ points: 10 }], makeUp: { windowDays: 7, perMonth: 5, price: 5 }");
-  // There are two gaps, so a second repair would find one to fill.
-  await app.play({ 1: ["zoe"], 3: ["zoe"], 5: ["zoe"] });
-  await app.open();
+test("a repair whose replies were all lost is read back, and the next repair is a new one", async ({ app, page }) => {
+  await openWithTwoGaps(app);
+  const madeUp = await listen(page, "daymark-make-up");
   await loseReplies(page, 3);
-  const confirm = button(page.getByRole("dialog"), "Repair");
 
-  await button(page, "Repair").click();
-  await confirm.click();
-  await expect(page.getByRole("alert")).toHaveText("We could not reach the server. Please try again.");
-  await confirm.click();
+  await repair(page);
+  await expect(page.getByRole("status")).toHaveText("Made up.");
+  expect(await zoe(app)).toEqual({ totalDays: 4, points: 25 });
+
+  await repair(page);
+  await expect(widget(page)).toContainText("5 day streak");
+  expect(await madeUp()).toMatchObject([{ points: 25 }, { points: 20 }]);
+});
+
+test("a repair that is tapped again after an outage is paid for once", async ({ app, page }) => {
+  await page.clock.setFixedTime("2031-01-01T03:00:00Z");
+  await openWithTwoGaps(app);
+  await expect(list(page, "Top streaks")).toHaveCount(1);
+  const goOnline = await goOffline(page, "before the reply");
+
+  await repair(page);
+  await expect(page.getByRole("alert")).toHaveText(noAnswer);
+  await goOnline();
+  await button(page.getByRole("dialog"), "Repair").click();
 
   await expect(page.getByRole("status")).toHaveText("Made up.");
   expect(await zoe(app)).toEqual({ totalDays: 4, points: 25 });
+});
+
+test("a repair that never arrived, and was then made elsewhere, buys no other gap", async ({ app, page }) => {
+  await openWithTwoGaps(app);
+  await expect(list(page, "Top streaks")).toHaveCount(1);
+  const goOnline = await goOffline(page, "now");
+  await repair(page);
+  await expect(page.getByRole("alert")).toHaveText(noAnswer);
+
+  await app.mutate(`repairStreak(input: { userId: "zoe" }) { status }`);
+  await goOnline();
+
+  await expect(widget(page)).toContainText("3 day streak");
+  expect(await zoe(app)).toEqual({ totalDays: 4, points: 25 });
+});
+
+test("a check-in whose reply was lost fires its event when the network is back", async ({ app, page }) => {
+  await app.rules("cycle: [{ points: 10 }]");
+  await app.open();
+  const checkIns = await listen(page, "daymark-check-in");
+  const goOnline = await goOffline(page, "before the reply");
+  await button(page, "Check in").click();
+  await expect(page.getByRole("status")).toHaveText(noAnswer);
+
+  await goOnline();
+
+  await expect(page.getByRole("status")).toHaveText("Checked in. You earned 10 points.");
+  expect(await checkIns()).toMatchObject([{ date: "2026-06-01", reward: { points: 10 } }]);
+});
+
+test("what was earned stays on screen when the next read fails", async ({ app, page }) => {
+  await app.rules("cycle: [{ points: 10 }]");
+  await app.open();
+  await goOffline(page, "after the reply");
+  const failed = page.waitForEvent("console", (message) => message.text().startsWith("Daymark: "));
+
+  await button(page, "Check in").click();
+  await failed;
+
+  await expect(page.getByRole("status")).toHaveText("Checked in. You earned 10 points.");
+});
+
+test("an outage at load is not blamed on a setting, and clears by itself", async ({ app, page }) => {
+  const goOnline = await goOffline(page, "now");
+  await app.open();
+  await expect(page.getByRole("alert")).toHaveText(noAnswer);
+
+  await goOnline();
+
+  await expect(button(page, "Check in")).toBeEnabled();
+});
+
+test("a token function that returns an error page, throws or hangs is asked again", async ({ app, page }) => {
+  await page.clock.install();
+  await app.show("<daymark-check-in></daymark-check-in>");
+  await widget(page).evaluate((element, token) => {
+    const answers = [
+      () => "<html>\n<h1>502 Bad Gateway</h1>",
+      () => Promise.reject("down"),
+      () => new Promise(() => {}),
+    ];
+    function fetchToken() {
+      element.title = `${answers.length} to go`;
+      return (answers.shift() ?? (() => `${token}\n`))();
+    }
+    Object.assign(element, { token: fetchToken });
+  }, tokenFor("zoe"));
+  await expect(widget(page)).toHaveAttribute("title", "1 to go");
+
+  await page.clock.fastForward("00:11");
+
+  await expect(button(page, "Check in")).toBeEnabled();
 });
 
 test("left open, it moves to the next day by the server's clock, through an outage", async ({ app, page }) => {
@@ -94,7 +205,8 @@ test("left open, it moves to the next day by the server's clock, through an outa
   await app.setClock("2026-07-01T00:00:05Z");
   await page.route("**/graphql", (route) => route.abort());
   await page.clock.fastForward("01:00:10");
-  await expect(page.getByRole("status")).toContainText("We could not reach the server.");
+  await expect(page.getByRole("alert")).toHaveText(noAnswer);
+  await expect(widget(page)).not.toContainText("Checked in today");
   await page.unrouteAll();
   await page.clock.fastForward("00:40");
 
@@ -156,18 +268,11 @@ test("a wrong setting is named in the element", async ({ app, page }) => {
   expect((await logged).text()).toContain(`"calender", which is not one of streak, today`);
 });
 
-test("a site that is not in --cors-origins is told so, but not when the server is down", async ({
-  daymark,
-  site,
-  page,
-}) => {
+test("a site that is not in --cors-origins is told so in the console", async ({ daymark, site, page }) => {
   const server = await daymark("serve", ...keyFlags);
   const logged = page.waitForEvent("console", (message) => message.text().startsWith("Daymark: "));
   await site.show(server, `<daymark-check-in token="${tokenFor("zoe")}"></daymark-check-in>`);
-  await expect(page.getByRole("alert")).toContainText(`--cors-origins ${site.origin}`);
-  expect((await logged).text()).toContain(`--cors-origins ${site.origin}`);
 
-  await server.stop();
-  await button(page, "Try again").click();
-  await expect(page.getByRole("alert")).toHaveText("We could not reach the server. Please try again.");
+  expect((await logged).text()).toContain(`--cors-origins ${site.origin}`);
+  await expect(page.getByRole("alert")).toHaveText(noAnswer);
 });

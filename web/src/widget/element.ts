@@ -1,19 +1,23 @@
 import { html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
+import type { Action, Outcome } from "./actions";
 import type { Token } from "./client";
 import { en } from "./en";
-import { board } from "./parts/board";
+import { board, lobby } from "./parts/board";
 import { calendar } from "./parts/calendar";
+import { confirmation } from "./parts/confirmation";
+import { freeze } from "./parts/freeze";
+import { gifts } from "./parts/gifts";
 import { notice, placeholder } from "./parts/notice";
-import { confirmation, repair } from "./parts/purchase";
+import { repair } from "./parts/repair";
 import { rewards } from "./parts/rewards";
 import { streak } from "./parts/streak";
 import { today } from "./parts/today";
-import { type Action, Session } from "./session";
+import { Session } from "./session";
 import styles from "./styles/index.css?inline";
 import type { View } from "./view";
 import { zh } from "./zh";
 
-const parts = { streak, today, repair, rewards, calendar, board };
+const parts = { streak, today, repair, rewards, gifts, freeze, calendar, board };
 type Part = keyof typeof parts;
 
 /** A whole check-in screen. docs/widget.md describes its attributes. */
@@ -39,7 +43,7 @@ export class DaymarkCheckIn extends LitElement {
   declare theme?: "light" | "dark";
   declare language?: string;
 
-  readonly #session = new Session(this);
+  readonly #session = new Session(this, (action, outcome) => this.#announce(action, outcome));
   readonly #pageLanguage = new MutationObserver(() => this.requestUpdate());
 
   /** Reads the user again, as after the app has added to their goal. */
@@ -66,7 +70,8 @@ export class DaymarkCheckIn extends LitElement {
       program: this.program || "default",
       token: this.token,
       userId: this.userId,
-      ranking: this.#chosenParts().includes("board") ? this.ranking || "CURRENT_STREAK" : undefined,
+      parts: this.#chosenParts(),
+      ranking: this.ranking || "CURRENT_STREAK",
       ownGroup: Boolean(this.ownGroup),
     });
   }
@@ -75,9 +80,10 @@ export class DaymarkCheckIn extends LitElement {
     const session = this.#session;
     const language = this.language || this.closest("[lang]")?.getAttribute("lang") || navigator.language;
     const text = /^zh\b/i.test(language) ? zh : en;
-    const content = session.screen
-      ? this.#screen({ ...session.screen, text, session, act: (action) => this.#act(action) })
-      : placeholder(text, session);
+    const { screen } = session;
+    const content = screen
+      ? this.#screen({ ...screen, text, session })
+      : (lobby(text, session) ?? placeholder(text, session));
     return html`<div class="widget" lang=${text.locale}>${content}</div>`;
   }
 
@@ -85,7 +91,7 @@ export class DaymarkCheckIn extends LitElement {
     const chosen = this.#chosenParts();
     const draw = (...names: Part[]) => names.map((name) => (chosen.includes(name) ? parts[name](view) : undefined));
     const top = draw("streak", "today");
-    const offers = draw("repair", "rewards");
+    const offers = draw("repair", "rewards", "gifts", "freeze");
     const records = draw("calendar", "board");
     const { purchase } = view.session;
     // The notice belongs under the button, but must not make a column by itself.
@@ -96,15 +102,19 @@ export class DaymarkCheckIn extends LitElement {
     ${purchase ? confirmation(view, purchase) : nothing}`;
   }
 
-  async #act(action: Action) {
-    const program = this.#session.screen?.program.id;
-    const outcome = await this.#session.act(action);
-    if (outcome && action.kind !== "checkIn") this.#focusNotice();
-    if (outcome?.status !== "CHECKED_IN" && outcome?.status !== "MADE_UP") return;
-    const { user, reward } = outcome;
-    const detail = { program, userId: user.userId, streak: user.streak.current, points: user.points, reward };
-    const [type, more] = "date" in outcome ? ["daymark-check-in", { date: outcome.date }] : ["daymark-make-up", {}];
-    this.dispatchEvent(new CustomEvent(type, { detail: { ...detail, ...more }, bubbles: true, composed: true }));
+  #announce({ succeeded, event }: Action, { status, date, user, reward = null, gift }: Outcome) {
+    if (this.renderRoot.querySelector("dialog")) this.#focusNotice();
+    if (status !== succeeded) return;
+    const detail = {
+      program: this.program || "default",
+      userId: user.userId,
+      streak: user.streak.current,
+      points: user.points,
+      reward,
+      ...(date && { date }),
+      ...(gift && { gift: gift.key }),
+    };
+    this.dispatchEvent(new CustomEvent(event, { detail, bubbles: true, composed: true }));
   }
 
   /** The dialog and the button that opened it are both gone, and the keyboard's focus needs a place. */

@@ -4,6 +4,7 @@ import { formatDate } from "./dates";
 const locale = "en";
 const count = (number: number, noun: string) => `${number.toLocaleString(locale)} ${noun}${number === 1 ? "" : "s"}`;
 const day = (date: Day) => formatDate(date, locale, { month: "long", day: "numeric" });
+const fullDay = (date: Day) => formatDate(date, locale, { dateStyle: "long" });
 
 export const en = {
   locale,
@@ -28,11 +29,12 @@ export const en = {
   noStreakYet: "Your streak starts with one day",
   checkIn: "Check in",
   checkedIn: "Checked in today",
+  checkedInOn: (date: Day) => `Checked in for ${day(date)}.`,
   notCheckedIn: "Not checked in yet today",
   goal: "Today’s goal",
   goalReached: "Goal reached",
-  opensOn: (date: Day) => `Opens on ${day(date)}`,
-  endedOn: (date: Day) => `Ended on ${day(date)}`,
+  opensOn: (date: Day) => `Opens on ${fullDay(date)}`,
+  endedOn: (date: Day) => `Ended on ${fullDay(date)}`,
   earned: (reward: string) => `You earned ${reward}.`,
   status: {
     CHECKED_IN: "Checked in.",
@@ -45,11 +47,30 @@ export const en = {
     OUTSIDE_WINDOW: "That was too long ago to make up.",
     QUOTA_USED: "You have too few make-ups left this month.",
     NOT_ENOUGH_POINTS: "You do not have enough points.",
+    CLAIMED: "Claimed.",
+    ALREADY_CLAIMED: "You have already claimed this gift.",
+    NOT_ELIGIBLE: "This gift is not available to you.",
+    ADJUSTED: "You bought a freeze.",
+    NOT_FOR_SALE: "Freezes are not for sale.",
+    FREEZES_OUT_OF_RANGE: "You cannot hold any more freezes.",
+    NOT_ENOUGH_CARDS: "You do not have enough make-up cards.",
   },
 
   rewards: "Coming rewards",
   today: "Today",
   noReward: "No reward",
+
+  gifts: "Gifts",
+  claim: "Claim",
+  claimGift: (name: string) => `Claim ${name}`,
+  claimed: "Claimed",
+  nextClaim: (time: string) => `Next: ${time}`,
+
+  freeze: "Streak freeze",
+  freezeTerms: (cost: string) => `Covers one missed day, for ${cost || "free"}.`,
+  buy: "Buy",
+  buyFreeze: "Buy a freeze",
+  askFreeze: "Buy a freeze?",
 
   repairOffer: (streak: number) => `Get your ${streak.toLocaleString(locale)}-day streak back`,
   repairTerms: (days: number, cost: string) => `Make up ${count(days, "day")} for ${cost || "free"}.`,
@@ -88,6 +109,7 @@ export const en = {
   },
   you: "You",
   emptyBoard: "Nobody is on the board yet.",
+  outOfDate: "This board may be out of date.",
   unranked: "You are not on the board yet.",
   hidden: "You are hidden from the board.",
 };

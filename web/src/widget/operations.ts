@@ -1,3 +1,5 @@
+import { parse } from "@0no-co/graphql.web";
+import type { TadaDocumentNode } from "gql.tada";
 import { graphql, type ResultOf } from "@/api/graphql";
 
 const RewardFields = graphql(`
@@ -6,7 +8,8 @@ const RewardFields = graphql(`
 
 const UserFields = graphql(
   `fragment UserFields on User {
-    id userId group hidden today dayEndsAt checkedInToday amountToday points freezes makeUpCards makeUpsLeft
+    id userId group tags hidden timeZone today dayEndsAt checkedInToday lastCheckInAt totalDays amountToday
+    points freezes makeUpCards makeUpsLeft
     streak { current longest }
     repairOffer { days streak price status }
     upcomingRewards { date reward { ...RewardFields } }
@@ -15,22 +18,45 @@ const UserFields = graphql(
   [RewardFields],
 );
 
-export const Screen = graphql(
+export const UserScreen = graphql(
   `query WidgetScreen($program: ID!, $userId: ID, $month: Date) {
     now
     program(id: $program) {
-      id userMay weekStart dayStartHour dailyGoal opensOn closesOn leaderboards groupLeaderboards
+      id userMay timeZone weekStart dayStartHour dailyGoal opensOn closesOn leaderboards groupLeaderboards
+      maxFreezes freezePrice
       makeUp { windowDays price }
+      gifts { key tag reward { ...RewardFields } }
     }
     user(program: $program, userId: $userId) { ...UserFields }
   }`,
-  [UserFields],
+  [RewardFields, UserFields],
 );
 
-export const Standings = graphql(`
-  query WidgetStandings($program: ID!, $userId: ID!, $by: Ranking!, $date: Date, $group: String) {
+/** A user's field takes one gift, so this asks for it once for each: `gift0`, `gift1` and so on. */
+export function giftStates(keys: string[]) {
+  const variables = keys.map((_, index) => `$gift${index}: String!`);
+  const fields = keys.map((_, index) => `gift${index}: nextClaimAt(gift: $gift${index})`);
+  return parse(`query WidgetGifts($program: ID!, $userId: ID!, ${variables}) {
+    user(program: $program, userId: $userId) { ${fields} }
+  }`) as TadaDocumentNode<{ user: Record<string, string | null> }, Record<string, string>>;
+}
+
+export const Viewer = graphql("query WidgetViewer { viewer { userId } }");
+
+export const LobbyBoard = graphql(`
+  query WidgetLobbyBoard($program: ID!, $by: Ranking!, $timed: Boolean!) {
+    program(id: $program) @include(if: $timed) { timeZone dayStartHour }
+    leaderboard(program: $program, by: $by) {
+      by date group
+      entries(first: 10) { nodes { rank score userId displayName timeZone @include(if: $timed) } }
+    }
+  }
+`);
+
+export const UserBoard = graphql(`
+  query WidgetUserBoard($program: ID!, $userId: ID!, $by: Ranking!, $date: Date, $group: String) {
     leaderboard(program: $program, by: $by, date: $date, group: $group) {
-      by group
+      by date group
       entries(first: 5) { nodes { rank score userId displayName } }
       entry(userId: $userId) { rank score userId displayName }
     }
@@ -58,8 +84,21 @@ export const Repair = graphql(
   [RewardFields, UserFields],
 );
 
+export const BuyFreeze = graphql(
+  `mutation WidgetBuyFreeze($input: BuyFreezeInput!, $month: Date) {
+    outcome: buyFreeze(input: $input) { status user { ...UserFields } }
+  }`,
+  [UserFields],
+);
+
+export const Claim = graphql(
+  `mutation WidgetClaim($input: ClaimInput!, $gift: String!, $month: Date) {
+    outcome: claim(input: $input) { status reward { ...RewardFields } user { ...UserFields nextClaimAt(gift: $gift) } }
+  }`,
+  [RewardFields, UserFields],
+);
+
 export type Reward = ResultOf<typeof RewardFields>;
 export type User = ResultOf<typeof UserFields>;
-export type Program = ResultOf<typeof Screen>["program"];
-export type Board = ResultOf<typeof Standings>["leaderboard"];
-export type Outcome = ResultOf<typeof CheckIn | typeof MakeUp>["outcome"];
+export type Program = ResultOf<typeof UserScreen>["program"];
+export type Status = ResultOf<typeof CheckIn | typeof MakeUp | typeof BuyFreeze | typeof Claim>["outcome"]["status"];

@@ -1,56 +1,56 @@
-import type { ReactiveController, ReactiveControllerHost } from "lit";
+import type { ReactiveController, ReactiveElement } from "lit";
 import type { Day } from "@/app/day";
+import type { Action, Outcome } from "./actions";
 import { Alarm } from "./alarm";
-import { Client, type Failure, type Token } from "./client";
-import type { Board, Outcome, Program, User } from "./operations";
-import { CheckIn, MakeUp, Repair, Screen, Standings } from "./operations";
+import { Client } from "./client";
+import { type Failure, report } from "./failure";
+import { Intent } from "./intent";
+import { type Board, rankingOf, readBoard, readLobby, readScreen, type Screen, type Settings } from "./reads";
+import type { Purchase } from "./view";
 
-export type Settings = {
-  program: string;
-  token?: Token;
-  userId?: string;
-  /** The board to show, if any. */
-  ranking?: string;
-  ownGroup: boolean;
-};
+/** How long to wait before the next read, in milliseconds. The wait after a failure doubles each time. */
+const waits = { board: 30_000, lobby: 10_000, lostIntent: 10_000, firstRetry: 2000, lastRetry: 30_000 };
 
-/** Something that costs points or cards, and so waits for the user's yes. */
-export type Purchase = { kind: "makeUp"; date: Day } | { kind: "repair" };
-export type Action = Purchase | { kind: "checkIn" };
-
-const retryAfter = 30_000;
-const datedRankings = ["EARLIEST", "WEEK_DAYS", "WEEK_AMOUNT", "MONTH_DAYS"];
-
-const report = (failure: Failure) => console.error(`Daymark: ${failure.message}`);
+type Announce = (action: Action, outcome: Outcome) => void;
 
 /** Holds what the widget shows, and keeps it up with the server. */
 export class Session implements ReactiveController {
-  screen?: { program: Program; user: User };
+  screen?: Screen;
   board?: Board;
   /** The answer to the user's last action. */
   outcome?: Outcome;
+  /** Why the user's last action got no answer. */
   failure?: Failure;
+  /** Why the last read failed. */
+  outage?: Failure;
   purchase?: Purchase;
   busy = false;
 
-  readonly #host: ReactiveControllerHost;
-  readonly #client = new Client();
+  readonly #host: ReactiveElement;
+  readonly #announce: Announce;
   readonly #alarm = new Alarm(() => this.refresh());
+  #client = new Client();
   #settings?: Settings;
+  /** The settings that the screen or the board was read with. */
+  #shown?: Settings;
   /** The calendar's first day, or null to follow today. */
   #month: Day | null = null;
   /** Numbers the reads, so that a slow one cannot overwrite what came after it. */
   #latest = 0;
-  /** The idempotency keys of actions that got no answer, which a second tap must repeat. */
-  readonly #keys = new Map<string, string>();
+  #retryWait = waits.firstRetry;
+  /** How far the server's clock is ahead of the device's. */
+  #skew = 0;
+  /** The action that is waiting for its answer. */
+  #intent?: Intent;
 
-  constructor(host: ReactiveControllerHost) {
+  constructor(host: ReactiveElement, announce: Announce) {
     this.#host = host;
+    this.#announce = announce;
     host.addController(this);
   }
 
   hostConnected() {
-    this.#alarm.start();
+    this.#alarm.start(this.#host);
     this.refresh();
   }
 
@@ -63,8 +63,9 @@ export class Session implements ReactiveController {
   }
 
   configure(settings: Settings) {
-    if (settings.token !== this.#settings?.token) this.#client.useToken(settings.token);
+    if (settings.token !== this.#settings?.token) this.#client = new Client(settings.token ?? "");
     this.#settings = settings;
+    this.failure = this.outage = undefined;
     this.refresh();
   }
 
@@ -83,107 +84,130 @@ export class Session implements ReactiveController {
   async refresh() {
     const read = ++this.#latest;
     const settings = this.#settings;
-    if (!settings || !this.signedIn) return this.#clear();
+    // Nothing on yesterday's screen can be trusted, whether or not today's can be read.
+    if (!this.signedIn || (this.screen && this.#until(this.screen.user.dayEndsAt) <= 0)) this.#clear();
+    if (!settings || !this.signedIn) return;
     try {
-      const variables = { program: settings.program, userId: settings.userId || null, month: this.#month };
-      const { now, program, user } = await this.#client.call(Screen, variables);
-      if (read !== this.#latest) return;
-      this.#show(program, user);
-      // Both times are the server's, so a wrong clock on the device does no harm.
-      this.#alarm.ringIn(Date.parse(user.dayEndsAt) - Date.parse(now));
-
-      const board = await this.#readBoard(settings, program, user);
-      if (read === this.#latest) this.board = board;
+      await this.#read(settings, () => read === this.#latest);
     } catch (error) {
-      if (read !== this.#latest) return;
-      const failure = error as Failure;
-      if (!failure.temporary) this.#clear();
-      this.#fail(failure);
+      if (read === this.#latest) this.#readFailed(report(error));
     }
     this.#host.requestUpdate();
   }
 
-  /** Returns the server's answer, or nothing if there was none or another action is under way. */
   async act(action: Action) {
     if (this.busy || !this.screen) return;
-    const { program, user } = this.screen;
-    // Yesterday's key would only bring back yesterday's answer.
-    const attempt = JSON.stringify([user.id, user.today, action]);
-    const idempotencyKey = this.#keys.get(attempt) ?? crypto.getRandomValues(new Uint32Array(3)).join("-");
-    this.#keys.set(attempt, idempotencyKey);
     this.busy = true;
     this.outcome = this.failure = undefined;
     this.#host.requestUpdate();
-    try {
-      // Naming the user keeps a retry from acting for whoever has signed in since.
-      const { outcome } = await this.#send(action, { program: program.id, userId: user.userId, idempotencyKey });
-      this.#keys.delete(attempt);
-      if (this.screen?.user.id !== user.id) return;
-      this.screen.user = outcome.user;
-      this.outcome = outcome;
-      this.purchase = undefined;
-      this.refresh();
-      return outcome;
-    } catch (error) {
-      const failure = error as Failure;
-      // A refusal may mean that the rules have changed since the screen was read.
-      if (!failure.temporary) await this.refresh();
-      this.#fail(failure);
-    } finally {
-      this.busy = false;
-      this.#host.requestUpdate();
-    }
-  }
-
-  #send(action: Action, input: { program: string; userId: string; idempotencyKey: string }) {
-    const month = this.#month;
-    switch (action.kind) {
-      case "checkIn":
-        return this.#client.call(CheckIn, { input, month });
-      case "makeUp":
-        return this.#client.call(MakeUp, { input: { ...input, date: action.date }, month });
-      case "repair":
-        return this.#client.call(Repair, { input, month });
-    }
-  }
-
-  async #readBoard({ ranking, ownGroup }: Settings, program: Program, user: User) {
-    const by = (ownGroup ? program.groupLeaderboards : program.leaderboards).find((on) => on === ranking);
-    if (!by || (ownGroup && !user.group)) return;
-    const variables = {
-      program: program.id,
-      userId: user.userId,
-      by,
-      // Entries are filed under the user's date, which may not be the program's.
-      date: datedRankings.includes(by) ? user.today : null,
-      group: ownGroup ? user.group : null,
-    };
-    try {
-      return (await this.#client.call(Standings, variables)).leaderboard;
-    } catch (error) {
-      // The rest of the screen works without a board.
-      report(error as Failure);
-      return this.board;
-    }
-  }
-
-  #show(program: Program, user: User) {
-    const before = this.screen?.user;
-    if (before?.id !== user.id) this.board = undefined;
-    if (before?.id !== user.id || before.today !== user.today) this.outcome = this.purchase = undefined;
-    this.screen = { program, user };
-    this.failure = undefined;
+    await this.#send(action, this.screen);
+    this.busy = false;
     this.#host.requestUpdate();
+  }
+
+  async #send(action: Action, screen: Screen) {
+    if (this.#intent && !this.#intent.isRepeatedBy(action, screen)) {
+      // If the lost intent was done, this action was chosen on a screen that was out of date.
+      await this.refresh();
+      this.failure = this.outage;
+      if (this.outcome || this.outage || !this.screen) return;
+      this.#intent = undefined;
+    }
+    this.#intent ??= new Intent(action, screen);
+    const intent = this.#intent;
+    try {
+      this.#settle(intent, await intent.send(this.#client, this.#month));
+      this.refresh();
+    } catch (error) {
+      const failure = report(error);
+      await this.refresh();
+      if (this.#intent === intent) this.failure = failure;
+    }
+  }
+
+  /** An intent is settled once, by its answer or by a read, whichever comes first. */
+  #settle(intent: Intent, outcome: Outcome) {
+    if (this.#intent !== intent) return;
+    this.#intent = undefined;
+    const { screen } = this;
+    if (screen && !intent.isOf(screen)) return;
+    if (screen) {
+      const gifts = screen.gifts.map((gift) => (gift.key === outcome.gift?.key ? outcome.gift : gift));
+      this.screen = { ...screen, user: outcome.user, gifts };
+    }
+    this.outcome = outcome;
+    this.failure = this.purchase = undefined;
+    this.#host.requestUpdate();
+    this.#announce(intent.action, outcome);
+  }
+
+  async #read(settings: Settings, isLatest: () => boolean) {
+    const client = this.#client;
+    const lobby = await readLobby(client, settings);
+    if (lobby) {
+      if (!isLatest()) return;
+      this.#clear();
+      this.board = lobby;
+      return this.#readSucceeded(settings, waits.lobby);
+    }
+
+    const intent = this.#intent;
+    const hadLapsed = intent?.hasLapsed;
+    const { now, screen } = await readScreen(client, settings, this.#month);
+    const skew = now - Date.now();
+    const recovered = await intent?.recover(client, screen, this.#month);
+    if (!isLatest()) return;
+    this.#skew = skew;
+    this.#show(screen);
+    if (intent && recovered) this.#settle(intent, recovered);
+    else if (hadLapsed) this.#intent = undefined;
+    this.#readSucceeded(settings, this.#nextRead(settings, screen));
+
+    // The rest of the screen works without a board, and need not wait for one.
+    readBoard(client, settings, screen).then((board) => {
+      if (isLatest()) this.board = board;
+      this.#host.requestUpdate();
+    }, report);
+  }
+
+  #nextRead(settings: Settings, screen: Screen) {
+    const changes = [screen.user.dayEndsAt, ...screen.gifts.flatMap((gift) => gift.nextClaimAt ?? [])];
+    return Math.min(
+      ...changes.map((instant) => this.#until(instant)),
+      rankingOf(settings, screen) ? waits.board : Number.POSITIVE_INFINITY,
+      this.#intent ? waits.lostIntent : Number.POSITIVE_INFINITY,
+    );
+  }
+
+  #readSucceeded(settings: Settings, nextIn: number) {
+    this.#shown = settings;
+    this.outage = undefined;
+    this.#retryWait = waits.firstRetry;
+    this.#alarm.ringIn(nextIn);
+  }
+
+  #readFailed(outage: Failure) {
+    // What was read with other settings may be another user's. The user's last answer stays true in any case.
+    if (this.#shown !== this.#settings || (!outage.temporary && !this.outcome)) this.#clear();
+    this.outage = outage;
+    const wait = outage.temporary ? this.#retryWait : waits.lastRetry;
+    this.#alarm.ringIn(this.screen ? Math.min(wait, this.#until(this.screen.user.dayEndsAt)) : wait);
+    this.#retryWait = Math.min(2 * this.#retryWait, waits.lastRetry);
+  }
+
+  #show(screen: Screen) {
+    const before = this.screen?.user;
+    if (before?.id !== screen.user.id || before.today !== screen.user.today) this.#clear();
+    this.screen = screen;
   }
 
   #clear() {
-    this.screen = this.board = this.outcome = this.purchase = this.failure = undefined;
+    this.screen = this.board = this.outcome = this.failure = this.purchase = undefined;
     this.#host.requestUpdate();
   }
 
-  #fail(failure: Failure) {
-    report(failure);
-    this.failure = failure;
-    if (failure.temporary) this.#alarm.ringIn(retryAfter);
+  /** Goes by the server's clock, so that a wrong one on the device does no harm. */
+  #until(instant: string) {
+    return Date.parse(instant) - Date.now() - this.#skew;
   }
 }

@@ -5,6 +5,7 @@ import type { Text } from "./en";
 const locale = "zh-CN";
 const count = (number: number, unit: string) => `${number.toLocaleString(locale)} ${unit}`;
 const day = (date: Day) => formatDate(date, locale, { month: "long", day: "numeric" });
+const fullDay = (date: Day) => formatDate(date, locale, { dateStyle: "long" });
 
 export const zh: Text = {
   locale,
@@ -29,11 +30,12 @@ export const zh: Text = {
   noStreakYet: "连签从第一天开始",
   checkIn: "签到",
   checkedIn: "今日已签到",
+  checkedInOn: (date) => `${day(date)}已签到。`,
   notCheckedIn: "今日未签到",
   goal: "今日目标",
   goalReached: "目标已达成",
-  opensOn: (date) => `活动将于${day(date)}开始`,
-  endedOn: (date) => `活动已于${day(date)}结束`,
+  opensOn: (date) => `活动将于${fullDay(date)}开始`,
+  endedOn: (date) => `活动已于${fullDay(date)}结束`,
   earned: (reward) => `获得 ${reward}。`,
   status: {
     CHECKED_IN: "签到成功。",
@@ -46,11 +48,30 @@ export const zh: Text = {
     OUTSIDE_WINDOW: "已超出补签期限。",
     QUOTA_USED: "本月补签次数不足。",
     NOT_ENOUGH_POINTS: "积分不足。",
+    CLAIMED: "领取成功。",
+    ALREADY_CLAIMED: "这份礼包已经领过了。",
+    NOT_ELIGIBLE: "你不符合领取条件。",
+    ADJUSTED: "已兑换 1 张冻结卡。",
+    NOT_FOR_SALE: "冻结卡暂不可兑换。",
+    FREEZES_OUT_OF_RANGE: "冻结卡已达持有上限。",
+    NOT_ENOUGH_CARDS: "补签卡不足。",
   },
 
   rewards: "签到奖励",
   today: "今天",
   noReward: "无奖励",
+
+  gifts: "礼包",
+  claim: "领取",
+  claimGift: (name) => `领取 ${name}`,
+  claimed: "已领取",
+  nextClaim: (time) => `下次可领：${time}`,
+
+  freeze: "冻结卡",
+  freezeTerms: (cost) => `漏签一天也不断签，${cost ? `需要 ${cost}` : "本次免费"}。`,
+  buy: "兑换",
+  buyFreeze: "兑换冻结卡",
+  askFreeze: "兑换冻结卡？",
 
   repairOffer: (streak) => `找回 ${count(streak, "天")}连签`,
   repairTerms: (days, cost) => `补签 ${count(days, "天")}，${cost ? `需要 ${cost}` : "本次免费"}。`,
@@ -89,6 +110,7 @@ export const zh: Text = {
   },
   you: "我",
   emptyBoard: "暂时无人上榜。",
+  outOfDate: "榜单可能不是最新的。",
   unranked: "你还未上榜。",
   hidden: "你已从排行榜隐藏。",
 };

@@ -3,7 +3,8 @@ import type { Schema } from "@/api/graphql";
 import { formatDate, monthStart } from "../dates";
 import { type Icon, icon } from "../icons";
 import type { User } from "../operations";
-import type { View } from "../view";
+import { isOpenOn, type View } from "../view";
+import { makeUpPurchase } from "./repair";
 
 type CalendarDay = User["calendar"]["days"][number];
 
@@ -49,11 +50,14 @@ const canMakeUp = ({ program }: View, day: CalendarDay) =>
   day.makeUpStatus === "MADE_UP" && program.userMay.includes("MAKE_UP");
 
 function cell(view: View, day: CalendarDay) {
-  const { text, user, session } = view;
-  const { date, state } = day;
+  const { text, program, user, session } = view;
+  const { date } = day;
+  // A day on which nobody could check in is left as blank as one that is yet to come.
+  const isBlank = (day.state === "MISSED" || day.state === "OPEN") && !isOpenOn(program, date);
+  const state = isBlank ? "FUTURE" : day.state;
   const number = Number(date.slice(8));
   if (canMakeUp(view, day)) {
-    const offer = () => session.offer({ kind: "makeUp", date });
+    const offer = () => session.offer(makeUpPurchase(date));
     return html`<button class="day" aria-label=${text.makeUpDay(date)} @click=${offer}>${number}${icon("plus")}</button>`;
   }
   const mark = marks[state];

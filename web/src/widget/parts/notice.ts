@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
-import type { Failure } from "../client";
 import type { Text } from "../en";
+import type { Failure } from "../failure";
 import type { Session } from "../session";
 import type { View } from "../view";
 import { describeReward } from "./rewards";
@@ -11,21 +11,24 @@ export function describeFailure(text: Text, failure: Failure) {
 }
 
 /** Says how the last action went. It is there even when empty, or screen readers would not announce it. */
-export function notice({ text, session: { outcome, failure, purchase } }: View) {
+export function notice({ text, user, session: { outcome, failure, outage, purchase } }: View) {
   const say = (message: string, style: string) => html`<p role="status" tabindex="-1" class=${style}>${message}</p>`;
-  // While the dialog is open, a failure is shown there.
-  if (failure && !purchase) return say(describeFailure(text, failure), "notice bad");
-  if (!outcome) return say("", "unseen");
+  if (!outcome) {
+    const trouble = failure ?? outage;
+    // While the dialog is open, a failure is shown there.
+    return trouble && !purchase ? say(describeFailure(text, trouble), "notice bad") : say("", "unseen");
+  }
 
-  const { status, reward } = outcome;
-  const succeeded = ["CHECKED_IN", "ALREADY_CHECKED_IN", "MADE_UP"].includes(status);
-  const earned = reward ? [text.earned(describeReward(text, reward))] : [];
-  return say(text.sentences(text.status[status], ...earned), succeeded ? "notice good" : "notice bad");
+  const { status, date = user.today, reward } = outcome;
+  const succeeded = ["CHECKED_IN", "ALREADY_CHECKED_IN", "MADE_UP", "CLAIMED", "ADJUSTED"].includes(status);
+  const result = succeeded && date !== user.today ? text.checkedInOn(date) : text.status[status];
+  const earned = reward && describeReward(text, reward);
+  return say(earned ? text.sentences(result, text.earned(earned)) : result, succeeded ? "notice good" : "notice bad");
 }
 
 /** Stands in for the whole widget while there is no user to show. */
 export function placeholder(text: Text, session: Session) {
-  const { failure } = session;
+  const failure = session.outage;
   if (!failure) {
     return html`<div class="placeholder"><p role="status">${session.signedIn ? text.loading : text.signedOut}</p></div>`;
   }

@@ -32,7 +32,7 @@ function prize(text: Text, reward: Reward) {
     ${extras(text, reward).map((extra) => html`<small>${extra}</small>`)}`;
 }
 
-function iconOf({ items, makeUpCards, freezes }: Reward): Icon {
+export function iconOf({ items, makeUpCards, freezes }: Reward): Icon {
   if (items.length > 0) return "gift";
   if (makeUpCards > 0) return "card";
   return freezes > 0 ? "freeze" : "coin";
@@ -46,6 +46,9 @@ function extras(text: Text, { freezes, makeUpCards, items }: Reward) {
   ];
 }
 
-/** Puts what was paid into words. */
-export const describeReward = (text: Text, reward: Reward) =>
-  text.list([...(reward.points > 0 ? [text.points(reward.points)] : []), ...extras(text, reward)]);
+/** Puts what was paid, or will be, into words. */
+export function describeReward(text: Text, reward: Reward) {
+  const { points, pointsUpTo } = reward;
+  const amount = pointsUpTo ? `${points.toLocaleString(text.locale)}–${text.points(pointsUpTo)}` : text.points(points);
+  return text.list([...((pointsUpTo ?? points) > 0 ? [amount] : []), ...extras(text, reward)]);
+}

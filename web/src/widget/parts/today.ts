@@ -1,25 +1,28 @@
 import { html, nothing } from "lit";
+import { checkIn } from "../actions";
 import { icon } from "../icons";
 import type { View } from "../view";
 
 /** The button, or what stands in its place when the user cannot check in from here. */
 export function today(view: View) {
-  const { text, program, user, session, act } = view;
+  const { text, program, user, session } = view;
   if (program.opensOn && user.today < program.opensOn) return html`<p class="bar">${text.opensOn(program.opensOn)}</p>`;
   if (program.closesOn && user.today > program.closesOn)
     return html`<p class="bar">${text.endedOn(program.closesOn)}</p>`;
-  if (program.dailyGoal) return goal(view, program.dailyGoal);
 
   const done = user.checkedInToday;
+  // A day that counted before the goal was set or raised is checked in, but has not reached it.
+  if (program.dailyGoal && (!done || user.amountToday >= program.dailyGoal)) return goal(view, program.dailyGoal);
+
   const doneLabel = html`${icon("check")}${text.checkedIn}`;
-  if (!program.userMay.includes("CHECK_IN")) {
+  if (program.dailyGoal || !program.userMay.includes("CHECK_IN")) {
     return html`<p class="bar ${done ? "done" : ""}">${done ? doneLabel : text.notCheckedIn}</p>`;
   }
   // A button that is really disabled would drop the keyboard's focus.
   return html`<button
     class="bar ${done ? "done" : "primary"}"
     aria-disabled=${done || session.busy}
-    @click=${() => done || act({ kind: "checkIn" })}
+    @click=${() => done || session.act(checkIn(view))}
   >${done ? doneLabel : text.checkIn}</button>`;
 }
 
@@ -30,6 +33,6 @@ function goal({ text, user }: View, target: number) {
   return html`<div class="goal ${done ? "done" : ""}">
     <span id="goal">${done ? icon("check") : nothing}${done ? text.goalReached : text.goal}</span>
     <span><b>${amount(user.amountToday)}</b> / ${amount(target)}</span>
-    <progress aria-labelledby="goal" max=${target} value=${done ? target : user.amountToday}></progress>
+    <progress aria-labelledby="goal" max=${target} value=${user.amountToday}></progress>
   </div>`;
 }

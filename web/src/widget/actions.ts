@@ -1,0 +1,86 @@
+import type { Day } from "@/app/day";
+import type { Client } from "./client";
+import { BuyFreeze, CheckIn, Claim, MakeUp, Repair, type Reward, type Status, type User } from "./operations";
+import type { Gift, Screen } from "./reads";
+
+/** The answer to an action. Only a check-in's has a `date`, and only a claim's a `gift`. */
+export type Outcome = { status: Status; user: User; reward?: Reward | null; date?: Day; gift?: Gift };
+
+type Input = { program: string; userId: string; idempotencyKey: string };
+
+/** One thing that the user can do, made from the screen on which they chose it. */
+export type Action = {
+  /** Two taps with the same name, by one user on one day, mean the same thing. */
+  name: string;
+  /** The status with which the element fires `event`. */
+  succeeded: Status;
+  event: string;
+  send(client: Client, input: Input, month: Day | null): Promise<Outcome>;
+  /** Whether a later screen shows that it was done. */
+  isDone(later: Screen): boolean;
+  /** Whether the rules would now refuse it, so that sending it again can only fetch the first answer. */
+  isSpent(later: Screen): boolean;
+  /** What the outcome holds besides a status and a user, for when no answer can be fetched. */
+  known?: Partial<Outcome>;
+};
+
+/** Whether so many days were added, and none of them by a check-in. */
+const madeUp = (days: number, before: User, after: User) =>
+  after.totalDays === before.totalDays + days && after.lastCheckInAt === before.lastCheckInAt;
+
+export const checkIn = ({ user }: Screen): Action => ({
+  name: "checkIn",
+  succeeded: "CHECKED_IN",
+  event: "daymark-check-in",
+  send: async (client, input, month) => (await client.call(CheckIn, { input, month })).outcome,
+  isDone: (later) => later.user.totalDays > user.totalDays && later.user.lastCheckInAt !== user.lastCheckInAt,
+  isSpent: (later) => later.user.checkedInToday,
+  known: { date: user.today },
+});
+
+export function makeUp({ user }: Screen, date: Day): Action {
+  const isFilled = (later: Screen) =>
+    later.user.calendar.days.some((day) => day.date === date && day.state === "MADE_UP");
+  return {
+    name: `makeUp ${date}`,
+    succeeded: "MADE_UP",
+    event: "daymark-make-up",
+    send: async (client, input, month) => (await client.call(MakeUp, { input: { ...input, date }, month })).outcome,
+    isDone: (later) => isFilled(later) || madeUp(1, user, later.user),
+    isSpent: isFilled,
+  };
+}
+
+export const repairStreak = ({ user }: Screen): Action => ({
+  name: `repairStreak ${user.repairOffer?.days} ${user.repairOffer?.streak}`,
+  succeeded: "MADE_UP",
+  event: "daymark-make-up",
+  send: async (client, input, month) => (await client.call(Repair, { input, month })).outcome,
+  isDone: (later) => user.repairOffer !== null && madeUp(user.repairOffer.days, user, later.user),
+  isSpent: (later) => later.user.repairOffer?.status !== "MADE_UP",
+});
+
+export const buyFreeze = ({ program, user }: Screen): Action => ({
+  name: "buyFreeze",
+  succeeded: "ADJUSTED",
+  event: "daymark-buy-freeze",
+  send: async (client, input, month) => (await client.call(BuyFreeze, { input, month })).outcome,
+  isDone: (later) => later.user.freezes > user.freezes && (!program.freezePrice || later.user.points < user.points),
+  isSpent: (later) => later.user.freezes >= later.program.maxFreezes,
+});
+
+export function claim(gift: Gift): Action {
+  const isClaimed = (later: Screen) => later.gifts.some(({ key, nextClaimAt }) => key === gift.key && nextClaimAt);
+  return {
+    name: `claim ${gift.key}`,
+    succeeded: "CLAIMED",
+    event: "daymark-claim",
+    async send(client, input, month) {
+      const { outcome } = await client.call(Claim, { input: { ...input, gift: gift.key }, gift: gift.key, month });
+      return { ...outcome, gift: { ...gift, nextClaimAt: outcome.user.nextClaimAt } };
+    },
+    isDone: isClaimed,
+    isSpent: isClaimed,
+    known: { gift },
+  };
+}

@@ -1,0 +1,95 @@
+import type { Schema } from "@/api/graphql";
+import type { Day } from "@/app/day";
+import type { Client, Token } from "./client";
+import { giftStates, LobbyBoard, type Program, type User, UserBoard, UserScreen, Viewer } from "./operations";
+
+export type Settings = {
+  program: string;
+  token?: Token;
+  userId?: string;
+  parts: string[];
+  ranking: string;
+  ownGroup: boolean;
+};
+
+export type Gift = Program["gifts"][number] & { nextClaimAt: string | null };
+
+/** What one user sees, but for the board, which is slower to read and which the rest can do without. */
+export type Screen = { program: Program; user: User; gifts: Gift[] };
+
+export type Entry = {
+  rank: number;
+  score: number;
+  userId: string;
+  displayName: string | null;
+  timeZone?: string | null;
+};
+
+export type Board = {
+  by: Schema<"Ranking">;
+  date: Day | null;
+  group: string | null;
+  entries: Entry[];
+  own?: Entry | null;
+  /** Turns the scores of `EARLIEST` into times, for the entries that name no zone. */
+  days?: { timeZone: string; dayStartHour: number };
+};
+
+const datedRankings = ["EARLIEST", "WEEK_DAYS", "WEEK_AMOUNT", "MONTH_DAYS"];
+
+/** Also returns the server's time. A null `month` is the one that holds today. */
+export async function readScreen(client: Client, settings: Settings, month: Day | null) {
+  const variables = { program: settings.program, userId: settings.userId || null, month };
+  const { now, program, user } = await client.call(UserScreen, variables);
+  const gifts = settings.parts.includes("gifts") ? await readGifts(client, program, user) : [];
+  return { now: Date.parse(now), screen: { program, user, gifts } };
+}
+
+async function readGifts(client: Client, program: Program, { userId, tags }: User): Promise<Gift[]> {
+  const gifts = program.gifts.filter(({ tag }) => !tag || tags.includes(tag));
+  if (gifts.length === 0 || !program.userMay.includes("CLAIM")) return [];
+  const keys = gifts.map(({ key }) => key);
+  const named = Object.fromEntries(keys.map((key, index) => [`gift${index}`, key]));
+  const { user } = await client.call(giftStates(keys), { program: program.id, userId, ...named });
+  return gifts.map((gift, index) => ({ ...gift, nextClaimAt: user[`gift${index}`] ?? null }));
+}
+
+/** The ranking of the board that the user is shown, if any is. */
+export function rankingOf({ parts, ranking, ownGroup }: Settings, { program, user }: Screen) {
+  if (!parts.includes("board") || (ownGroup && !user.group)) return;
+  return (ownGroup ? program.groupLeaderboards : program.leaderboards).find((on) => on === ranking);
+}
+
+export async function readBoard(client: Client, settings: Settings, screen: Screen): Promise<Board | undefined> {
+  const { program, user } = screen;
+  const by = rankingOf(settings, screen);
+  if (!by) return;
+  const { leaderboard } = await client.call(UserBoard, {
+    program: program.id,
+    userId: user.userId,
+    by,
+    // Entries are filed under the user's date, which may not be the program's.
+    date: datedRankings.includes(by) ? user.today : null,
+    group: settings.ownGroup ? user.group : null,
+  });
+  const { dayStartHour, timeZone } = program;
+  // A token cannot read other users' zones, so they are taken to be in the program's.
+  const zoned = (entry: Entry) => (entry.userId === user.userId ? { ...entry, timeZone: user.timeZone } : entry);
+  const { entries, entry } = leaderboard;
+  return {
+    ...leaderboard,
+    entries: entries.nodes.map(zoned),
+    own: entry && zoned(entry),
+    days: { dayStartHour, timeZone },
+  };
+}
+
+/** A lobby screen shows only a board, with a key that stands for no user. Returns nothing for any other screen. */
+export async function readLobby(client: Client, settings: Settings): Promise<Board | undefined> {
+  if (settings.userId || settings.parts.join() !== "board") return;
+  if ((await client.call(Viewer, {})).viewer.userId) return;
+  const by = settings.ranking as Board["by"];
+  const variables = { program: settings.program, by, timed: by === "EARLIEST" };
+  const { program, leaderboard } = await client.call(LobbyBoard, variables);
+  return { ...leaderboard, entries: leaderboard.entries.nodes, days: program };
+}
