@@ -27,36 +27,36 @@ linters:
       rules:
         checkin:
           list-mode: strict
-          files: ["**/internal/checkin/*.go", "!$test"]
-          allow: [$gostd, daymark/internal/fault]
+          files: ["**/checkin/*.go", "**/checkin/days/*.go", "!$test"]
+          allow: [$gostd, daymark/checkin/days, daymark/checkin/fault]
           deny:
             - { pkg: os, desc: the rules do no I/O }
             - { pkg: net, desc: the rules do no I/O }
         layout:
           list-mode: lax
           files: ["**/store/internal/layout/*.go", "!$test"]
-          allow: [daymark/internal/checkin, daymark/internal/fault]
+          allow: [daymark/checkin]
           deny:
             - { pkg: daymark/, desc: the layout knows only the rules }
             - { pkg: github.com/redis, desc: the layout does no I/O }
         conn:
           list-mode: lax
           files: ["**/store/internal/conn/*.go", "!$test"]
-          allow: [daymark/store/internal/layout, daymark/internal/fault]
+          allow: [daymark/store/internal/layout, daymark/checkin/fault]
           deny:
             - { pkg: daymark/, desc: conn does not know what the keys hold }
         store:
           list-mode: lax
           files: ["**/store/*.go", "!$test"]
-          allow: [daymark/store/internal/, daymark/internal/checkin, daymark/internal/clock, daymark/internal/fault]
+          allow: [daymark/store/internal/, daymark/checkin]
           deny:
             - { pkg: daymark/, desc: the store sits below its rooms }
         rooms:
           list-mode: lax
-          files: ["**/store/{analytics,boards,events,verify}/*.go", "!$test"]
-          allow: [daymark/store$, daymark/store/internal/, daymark/internal/checkin, daymark/internal/fault]
+          files: ["**/store/*/*.go", "!$test"]
+          allow: [daymark/store, daymark/checkin]
           deny:
-            - { pkg: daymark/, desc: a room knows the store and no other room }
+            - { pkg: daymark/, desc: a room knows only the rules and the store }
         product:
           list-mode: lax
           files: ["!**/internal/testing/**", "!$test"]

@@ -26,7 +26,8 @@ autobind:
   - daymark/store
   - daymark/store/analytics
   - daymark/store/boards
-  - daymark/internal/checkin
+  - daymark/checkin
+  - daymark/checkin/days
 
 models:
   ID: { model: github.com/99designs/gqlgen/graphql.ID }
@@ -44,12 +45,12 @@ models:
       streak: { fieldName: StreakOf }
       excused: { fieldName: ExcusedAhead }
       history: { resolver: true }
-  UndoDayStatus: { model: daymark/internal/checkin.Status }
+  UndoDayStatus: { model: daymark/checkin.Status }
   UndoDayPayload: { model: daymark/store.Result }
-  CheckInStatus: { model: daymark/internal/checkin.Status }
-  MakeUpStatus: { model: daymark/internal/checkin.Status }
-  ClaimStatus: { model: daymark/internal/checkin.Status }
-  BalanceStatus: { model: daymark/internal/checkin.Status }
+  CheckInStatus: { model: daymark/checkin.Status }
+  MakeUpStatus: { model: daymark/checkin.Status }
+  ClaimStatus: { model: daymark/checkin.Status }
+  BalanceStatus: { model: daymark/checkin.Status }
   CheckInPayload: { model: daymark/store.Result }
   MakeUpPayload: { model: daymark/store.Result }
   ClaimPayload: { model: daymark/store.Result }
@@ -75,31 +76,28 @@ models:
     fields:
       lifecycle: { resolver: true }
       retention: { resolver: true }
-  DateRange: { model: daymark/internal/checkin.Range }
+      survival: { resolver: true }
+  DateRange: { model: daymark/checkin/days.Range }
   UserIdPage: { model: daymark/store/analytics.UserIDPage }
 
   EventPage: { model: daymark/store/events.Page }
 
-  RewardInput: { model: daymark/internal/checkin.Reward }
-  ItemInput: { model: daymark/internal/checkin.Item }
-  MilestoneInput: { model: daymark/internal/checkin.Milestone }
-  GiftInput: { model: daymark/internal/checkin.Gift }
-  BonusInput: { model: daymark/internal/checkin.Bonus }
-  DateSpan: { model: daymark/internal/checkin.Range }
+  RewardInput: { model: daymark/checkin.Reward }
+  ItemInput: { model: daymark/checkin.Item }
+  MilestoneInput: { model: daymark/checkin.Milestone }
+  GiftInput: { model: daymark/checkin.Gift }
+  BonusInput: { model: daymark/checkin.Bonus }
+  DateSpan: { model: daymark/checkin/days.Range }
   Weekday:
-    model: daymark/internal/checkin.Weekday
+    model: daymark/checkin/days.Weekday
     enum_values:
-      MONDAY: { value: daymark/internal/checkin.Monday }
-      TUESDAY: { value: daymark/internal/checkin.Tuesday }
-      WEDNESDAY: { value: daymark/internal/checkin.Wednesday }
-      THURSDAY: { value: daymark/internal/checkin.Thursday }
-      FRIDAY: { value: daymark/internal/checkin.Friday }
-      SATURDAY: { value: daymark/internal/checkin.Saturday }
-      SUNDAY: { value: daymark/internal/checkin.Sunday }
-  ProgramInput:
-    fields:
-      freezePrice: { omittable: true }
-      dailyGoal: { omittable: true }
-      remindHours: { omittable: true }
-      opensOn: { omittable: true }
-      closesOn: { omittable: true }
+      MONDAY: { value: daymark/checkin/days.Monday }
+      TUESDAY: { value: daymark/checkin/days.Tuesday }
+      WEDNESDAY: { value: daymark/checkin/days.Wednesday }
+      THURSDAY: { value: daymark/checkin/days.Thursday }
+      FRIDAY: { value: daymark/checkin/days.Friday }
+      SATURDAY: { value: daymark/checkin/days.Saturday }
+      SUNDAY: { value: daymark/checkin/days.Sunday }
+  # checkin.Program.Set takes these by name, and so tells null from a field that is left out.
+  ProgramInput: { model: "map[string]any" }
+  MakeUpRulesInput: { model: "map[string]any" }

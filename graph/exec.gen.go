@@ -5,8 +5,9 @@ package graph
 import (
 	"bytes"
 	"context"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/auth"
-	"daymark/internal/checkin"
 	"daymark/store"
 	"daymark/store/analytics"
 	"daymark/store/boards"
@@ -53,8 +54,9 @@ type ComplexityRoot struct {
 // region    ************************** generated!.gotpl **************************
 
 type AnalyticsResolver interface {
-	Lifecycle(ctx context.Context, obj *analytics.Analytics, from checkin.Day, to checkin.Day, unit checkin.Unit) ([]analytics.LifecyclePeriod, error)
-	Retention(ctx context.Context, obj *analytics.Analytics, from checkin.Day, to checkin.Day, unit checkin.Unit, periods int, mode analytics.RetentionMode) (*analytics.Retention, error)
+	Lifecycle(ctx context.Context, obj *analytics.Analytics, from days.Day, to days.Day, unit days.Unit) ([]analytics.LifecyclePeriod, error)
+	Retention(ctx context.Context, obj *analytics.Analytics, from days.Day, to days.Day, unit days.Unit, periods int, mode analytics.RetentionMode) (*analytics.Retention, error)
+	Survival(ctx context.Context, obj *analytics.Analytics, from days.Day, to days.Day, days int) ([]analytics.SurvivalStep, error)
 }
 type LeaderboardResolver interface {
 	Entry(ctx context.Context, obj *boards.Leaderboard, userID *string) (*boards.Entry, error)
@@ -78,16 +80,16 @@ type MutationResolver interface {
 }
 type QueryResolver interface {
 	User(ctx context.Context, userID *string, program string) (*checkin.User, error)
-	Streak(ctx context.Context, userID *string, unit checkin.Unit, program string, minDays int) (*checkin.Streak, error)
-	Calendar(ctx context.Context, userID *string, from *checkin.Day, to *checkin.Day, program string) (*checkin.Calendar, error)
-	DailyCount(ctx context.Context, date *checkin.Day, program string) (int, error)
+	Streak(ctx context.Context, userID *string, unit days.Unit, program string, minDays int) (*checkin.Streak, error)
+	Calendar(ctx context.Context, userID *string, from *days.Day, to *days.Day, program string) (*checkin.Calendar, error)
+	DailyCount(ctx context.Context, date *days.Day, program string) (int, error)
 	Analytics(ctx context.Context, program string, where *analytics.SegmentInput) (*analytics.Analytics, error)
 	Now(ctx context.Context) (*time.Time, error)
 	Events(ctx context.Context, after *string, first int, program string) (*events.Page, error)
-	Leaderboard(ctx context.Context, by checkin.Ranking, date *checkin.Day, program string, group *string) (*boards.Leaderboard, error)
+	Leaderboard(ctx context.Context, by checkin.Ranking, date *days.Day, program string, group *string) (*boards.Leaderboard, error)
 	Program(ctx context.Context, id string) (*store.Program, error)
 	Programs(ctx context.Context) ([]store.Program, error)
-	PreviewRewards(ctx context.Context, input ProgramInput, from *checkin.Day, days int, tags []string) ([]checkin.DayReward, error)
+	PreviewRewards(ctx context.Context, input ProgramInput, from *days.Day, days int, tags []string) ([]checkin.DayReward, error)
 	Viewer(ctx context.Context) (*auth.Caller, error)
 }
 type UserResolver interface {
@@ -1165,16 +1167,16 @@ func (ec *executionContext) field_Analytics_activeSeries_args(ctx context.Contex
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1195,16 +1197,16 @@ func (ec *executionContext) field_Analytics_activeUsers_args(ctx context.Context
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1277,8 +1279,8 @@ func (ec *executionContext) field_Analytics_hourly_args(ctx context.Context, raw
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "date",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1291,24 +1293,24 @@ func (ec *executionContext) field_Analytics_lifecycle_args(ctx context.Context, 
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["to"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "unit",
-		func(ctx context.Context, v any) (checkin.Unit, error) {
-			return ec.unmarshalNUnit2daymarkᚋinternalᚋcheckinᚐUnit(ctx, v)
+		func(ctx context.Context, v any) (days.Unit, error) {
+			return ec.unmarshalNUnit2daymarkᚋcheckinᚋdaysᚐUnit(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1321,16 +1323,16 @@ func (ec *executionContext) field_Analytics_payouts_args(ctx context.Context, ra
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1343,24 +1345,24 @@ func (ec *executionContext) field_Analytics_retention_args(ctx context.Context, 
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["to"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "unit",
-		func(ctx context.Context, v any) (checkin.Unit, error) {
-			return ec.unmarshalNUnit2daymarkᚋinternalᚋcheckinᚐUnit(ctx, v)
+		func(ctx context.Context, v any) (days.Unit, error) {
+			return ec.unmarshalNUnit2daymarkᚋcheckinᚋdaysᚐUnit(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1403,16 +1405,16 @@ func (ec *executionContext) field_Analytics_stickiness_args(ctx context.Context,
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1439,16 +1441,16 @@ func (ec *executionContext) field_Analytics_survival_args(ctx context.Context, r
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (checkin.Day, error) {
-			return ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1827,16 +1829,16 @@ func (ec *executionContext) field_Query_calendar_args(ctx context.Context, rawAr
 	}
 	args["userId"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (*checkin.Day, error) {
-			return ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (*checkin.Day, error) {
-			return ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1857,8 +1859,8 @@ func (ec *executionContext) field_Query_dailyCount_args(ctx context.Context, raw
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "date",
-		func(ctx context.Context, v any) (*checkin.Day, error) {
-			return ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1910,15 +1912,15 @@ func (ec *executionContext) field_Query_leaderboard_args(ctx context.Context, ra
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "by",
 		func(ctx context.Context, v any) (checkin.Ranking, error) {
-			return ec.unmarshalNRanking2daymarkᚋinternalᚋcheckinᚐRanking(ctx, v)
+			return ec.unmarshalNRanking2daymarkᚋcheckinᚐRanking(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["by"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "date",
-		func(ctx context.Context, v any) (*checkin.Day, error) {
-			return ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1955,8 +1957,8 @@ func (ec *executionContext) field_Query_previewRewards_args(ctx context.Context,
 	}
 	args["input"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (*checkin.Day, error) {
-			return ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2007,8 +2009,8 @@ func (ec *executionContext) field_Query_streak_args(ctx context.Context, rawArgs
 	}
 	args["userId"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "unit",
-		func(ctx context.Context, v any) (checkin.Unit, error) {
-			return ec.unmarshalNUnit2daymarkᚋinternalᚋcheckinᚐUnit(ctx, v)
+		func(ctx context.Context, v any) (days.Unit, error) {
+			return ec.unmarshalNUnit2daymarkᚋcheckinᚋdaysᚐUnit(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2095,16 +2097,16 @@ func (ec *executionContext) field_User_calendar_args(ctx context.Context, rawArg
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
-		func(ctx context.Context, v any) (*checkin.Day, error) {
-			return ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["from"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
-		func(ctx context.Context, v any) (*checkin.Day, error) {
-			return ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2153,8 +2155,8 @@ func (ec *executionContext) field_User_streak_args(ctx context.Context, rawArgs 
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "unit",
-		func(ctx context.Context, v any) (checkin.Unit, error) {
-			return ec.unmarshalNUnit2daymarkᚋinternalᚋcheckinᚐUnit(ctx, v)
+		func(ctx context.Context, v any) (days.Unit, error) {
+			return ec.unmarshalNUnit2daymarkᚋcheckinᚋdaysᚐUnit(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2317,8 +2319,8 @@ func (ec *executionContext) _Analytics_activeSpan(ctx context.Context, field gra
 			return obj.ActiveSpan(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Range) graphql.Marshaler {
-			return ec.marshalODateSpan2ᚖdaymarkᚋinternalᚋcheckinᚐRange(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Range) graphql.Marshaler {
+			return ec.marshalODateSpan2ᚖdaymarkᚋcheckinᚋdaysᚐRange(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2347,7 +2349,7 @@ func (ec *executionContext) _Analytics_activeUsers(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.ActiveUsers(ctx, fc.Args["from"].(checkin.Day), fc.Args["to"].(checkin.Day))
+			return obj.ActiveUsers(ctx, fc.Args["from"].(days.Day), fc.Args["to"].(days.Day))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
@@ -2391,7 +2393,7 @@ func (ec *executionContext) _Analytics_activeSeries(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.ActiveSeries(ctx, fc.Args["from"].(checkin.Day), fc.Args["to"].(checkin.Day), fc.Args["window"].(int))
+			return obj.ActiveSeries(ctx, fc.Args["from"].(days.Day), fc.Args["to"].(days.Day), fc.Args["window"].(int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []analytics.DateCount) graphql.Marshaler {
@@ -2435,7 +2437,7 @@ func (ec *executionContext) _Analytics_lifecycle(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Analytics().Lifecycle(ctx, obj, fc.Args["from"].(checkin.Day), fc.Args["to"].(checkin.Day), fc.Args["unit"].(checkin.Unit))
+			return ec.Resolvers.Analytics().Lifecycle(ctx, obj, fc.Args["from"].(days.Day), fc.Args["to"].(days.Day), fc.Args["unit"].(days.Unit))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []analytics.LifecyclePeriod) graphql.Marshaler {
@@ -2479,7 +2481,7 @@ func (ec *executionContext) _Analytics_retention(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Analytics().Retention(ctx, obj, fc.Args["from"].(checkin.Day), fc.Args["to"].(checkin.Day), fc.Args["unit"].(checkin.Unit), fc.Args["periods"].(int), fc.Args["mode"].(analytics.RetentionMode))
+			return ec.Resolvers.Analytics().Retention(ctx, obj, fc.Args["from"].(days.Day), fc.Args["to"].(days.Day), fc.Args["unit"].(days.Unit), fc.Args["periods"].(int), fc.Args["mode"].(analytics.RetentionMode))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *analytics.Retention) graphql.Marshaler {
@@ -2523,7 +2525,7 @@ func (ec *executionContext) _Analytics_survival(ctx context.Context, field graph
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Survival(ctx, fc.Args["from"].(checkin.Day), fc.Args["to"].(checkin.Day), fc.Args["days"].(int))
+			return ec.Resolvers.Analytics().Survival(ctx, obj, fc.Args["from"].(days.Day), fc.Args["to"].(days.Day), fc.Args["days"].(int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []analytics.SurvivalStep) graphql.Marshaler {
@@ -2538,7 +2540,7 @@ func (ec *executionContext) fieldContext_Analytics_survival(ctx context.Context,
 		Object:     "Analytics",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: false,
+		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_SurvivalStep(ctx, field)
 		},
@@ -2567,7 +2569,7 @@ func (ec *executionContext) _Analytics_stickiness(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Stickiness(ctx, fc.Args["from"].(checkin.Day), fc.Args["to"].(checkin.Day))
+			return obj.Stickiness(ctx, fc.Args["from"].(days.Day), fc.Args["to"].(days.Day))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []analytics.DaysBucket) graphql.Marshaler {
@@ -2787,7 +2789,7 @@ func (ec *executionContext) _Analytics_hourly(ctx context.Context, field graphql
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Hourly(ctx, fc.Args["date"].(checkin.Day))
+			return obj.Hourly(ctx, fc.Args["date"].(days.Day))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []int) graphql.Marshaler {
@@ -2831,7 +2833,7 @@ func (ec *executionContext) _Analytics_payouts(ctx context.Context, field graphq
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Payouts(ctx, fc.Args["from"].(checkin.Day), fc.Args["to"].(checkin.Day))
+			return obj.Payouts(ctx, fc.Args["from"].(days.Day), fc.Args["to"].(days.Day))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []analytics.Payout) graphql.Marshaler {
@@ -2877,8 +2879,8 @@ func (ec *executionContext) _Analytics_totalsFrom(ctx context.Context, field gra
 			return obj.TotalsFrom()
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2924,7 +2926,7 @@ func (ec *executionContext) _BalancePayload_status(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
-			return ec.marshalNBalanceStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx, selections, v)
+			return ec.marshalNBalanceStatus2daymarkᚋcheckinᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2947,7 +2949,7 @@ func (ec *executionContext) _BalancePayload_user(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(ctx, selections, v)
+			return ec.marshalNUser2ᚖdaymarkᚋcheckinᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3001,8 +3003,8 @@ func (ec *executionContext) _Bonus_from(ctx context.Context, field graphql.Colle
 			return obj.From, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3024,8 +3026,8 @@ func (ec *executionContext) _Bonus_to(ctx context.Context, field graphql.Collect
 			return obj.To, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3047,8 +3049,8 @@ func (ec *executionContext) _Bonus_weekdays(ctx context.Context, field graphql.C
 			return obj.Weekdays, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Weekday) graphql.Marshaler {
-			return ec.marshalOWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWeekdayᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []days.Weekday) graphql.Marshaler {
+			return ec.marshalOWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3140,7 +3142,7 @@ func (ec *executionContext) _Bonus_reward(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
-			return ec.marshalOReward2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3171,8 +3173,8 @@ func (ec *executionContext) _Calendar_from(ctx context.Context, field graphql.Co
 			return obj.From, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3194,8 +3196,8 @@ func (ec *executionContext) _Calendar_to(ctx context.Context, field graphql.Coll
 			return obj.To, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3264,7 +3266,7 @@ func (ec *executionContext) _Calendar_days(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.CalendarDay) graphql.Marshaler {
-			return ec.marshalNCalendarDay2ᚕdaymarkᚋinternalᚋcheckinᚐCalendarDayᚄ(ctx, selections, v)
+			return ec.marshalNCalendarDay2ᚕdaymarkᚋcheckinᚐCalendarDayᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3295,8 +3297,8 @@ func (ec *executionContext) _CalendarDay_date(ctx context.Context, field graphql
 			return obj.Date, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3319,7 +3321,7 @@ func (ec *executionContext) _CalendarDay_state(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.DayState) graphql.Marshaler {
-			return ec.marshalNDayState2daymarkᚋinternalᚋcheckinᚐDayState(ctx, selections, v)
+			return ec.marshalNDayState2daymarkᚋcheckinᚐDayState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3342,7 +3344,7 @@ func (ec *executionContext) _CalendarDay_makeUpStatus(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
-			return ec.marshalNMakeUpStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx, selections, v)
+			return ec.marshalNMakeUpStatus2daymarkᚋcheckinᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3411,7 +3413,7 @@ func (ec *executionContext) _CheckInPayload_status(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
-			return ec.marshalNCheckInStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx, selections, v)
+			return ec.marshalNCheckInStatus2daymarkᚋcheckinᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3433,8 +3435,8 @@ func (ec *executionContext) _CheckInPayload_date(ctx context.Context, field grap
 			return obj.Date, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3457,7 +3459,7 @@ func (ec *executionContext) _CheckInPayload_reward(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
-			return ec.marshalOReward2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3489,7 +3491,7 @@ func (ec *executionContext) _CheckInPayload_milestones(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Milestone) graphql.Marshaler {
-			return ec.marshalNMilestone2ᚕdaymarkᚋinternalᚋcheckinᚐMilestoneᚄ(ctx, selections, v)
+			return ec.marshalNMilestone2ᚕdaymarkᚋcheckinᚐMilestoneᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3521,7 +3523,7 @@ func (ec *executionContext) _CheckInPayload_bonuses(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Bonus) graphql.Marshaler {
-			return ec.marshalNBonus2ᚕdaymarkᚋinternalᚋcheckinᚐBonusᚄ(ctx, selections, v)
+			return ec.marshalNBonus2ᚕdaymarkᚋcheckinᚐBonusᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3553,7 +3555,7 @@ func (ec *executionContext) _CheckInPayload_user(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(ctx, selections, v)
+			return ec.marshalNUser2ᚖdaymarkᚋcheckinᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3585,7 +3587,7 @@ func (ec *executionContext) _ClaimPayload_status(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
-			return ec.marshalNClaimStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx, selections, v)
+			return ec.marshalNClaimStatus2daymarkᚋcheckinᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3608,7 +3610,7 @@ func (ec *executionContext) _ClaimPayload_reward(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
-			return ec.marshalOReward2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3640,7 +3642,7 @@ func (ec *executionContext) _ClaimPayload_user(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(ctx, selections, v)
+			return ec.marshalNUser2ᚖdaymarkᚋcheckinᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3671,8 +3673,8 @@ func (ec *executionContext) _Cohort_from(ctx context.Context, field graphql.Coll
 			return obj.From, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3749,8 +3751,8 @@ func (ec *executionContext) _DateCount_date(ctx context.Context, field graphql.C
 			return obj.Date, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3783,7 +3785,7 @@ func (ec *executionContext) fieldContext_DateCount_count(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("DateCount", field, false, false, "Int")
 }
 
-func (ec *executionContext) _DateSpan_from(ctx context.Context, field graphql.CollectedField, obj *checkin.Range) (ret graphql.Marshaler) {
+func (ec *executionContext) _DateSpan_from(ctx context.Context, field graphql.CollectedField, obj *days.Range) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3795,8 +3797,8 @@ func (ec *executionContext) _DateSpan_from(ctx context.Context, field graphql.Co
 			return obj.From, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3806,7 +3808,7 @@ func (ec *executionContext) fieldContext_DateSpan_from(_ context.Context, field 
 	return graphql.NewScalarFieldContext("DateSpan", field, false, false, "Date")
 }
 
-func (ec *executionContext) _DateSpan_to(ctx context.Context, field graphql.CollectedField, obj *checkin.Range) (ret graphql.Marshaler) {
+func (ec *executionContext) _DateSpan_to(ctx context.Context, field graphql.CollectedField, obj *days.Range) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3818,8 +3820,8 @@ func (ec *executionContext) _DateSpan_to(ctx context.Context, field graphql.Coll
 			return obj.To, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3841,8 +3843,8 @@ func (ec *executionContext) _DayReward_date(ctx context.Context, field graphql.C
 			return obj.Date, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3865,7 +3867,7 @@ func (ec *executionContext) _DayReward_reward(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
-			return ec.marshalOReward2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		false,
@@ -4058,7 +4060,7 @@ func (ec *executionContext) _Event_type(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.EventType) graphql.Marshaler {
-			return ec.marshalNEventType2daymarkᚋinternalᚋcheckinᚐEventType(ctx, selections, v)
+			return ec.marshalNEventType2daymarkᚋcheckinᚐEventType(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4126,8 +4128,8 @@ func (ec *executionContext) _Event_date(ctx context.Context, field graphql.Colle
 			return obj.Date, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -4196,7 +4198,7 @@ func (ec *executionContext) _Event_reward(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
-			return ec.marshalOReward2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		false,
@@ -4251,7 +4253,7 @@ func (ec *executionContext) _Event_reason(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.BalanceReason) graphql.Marshaler {
-			return ec.marshalOBalanceReason2ᚖdaymarkᚋinternalᚋcheckinᚐBalanceReason(ctx, selections, v)
+			return ec.marshalOBalanceReason2ᚖdaymarkᚋcheckinᚐBalanceReason(ctx, selections, v)
 		},
 		true,
 		false,
@@ -4329,7 +4331,7 @@ func (ec *executionContext) _EventConnection_nodes(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Event) graphql.Marshaler {
-			return ec.marshalNEvent2ᚕdaymarkᚋinternalᚋcheckinᚐEventᚄ(ctx, selections, v)
+			return ec.marshalNEvent2ᚕdaymarkᚋcheckinᚐEventᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4416,7 +4418,7 @@ func (ec *executionContext) _EventEdge_node(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Event) graphql.Marshaler {
-			return ec.marshalNEvent2daymarkᚋinternalᚋcheckinᚐEvent(ctx, selections, v)
+			return ec.marshalNEvent2daymarkᚋcheckinᚐEvent(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4448,7 +4450,7 @@ func (ec *executionContext) _EventPage_events(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Event) graphql.Marshaler {
-			return ec.marshalNEvent2ᚕdaymarkᚋinternalᚋcheckinᚐEventᚄ(ctx, selections, v)
+			return ec.marshalNEvent2ᚕdaymarkᚋcheckinᚐEventᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4549,7 +4551,7 @@ func (ec *executionContext) _Gift_every(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Interval) graphql.Marshaler {
-			return ec.marshalNInterval2daymarkᚋinternalᚋcheckinᚐInterval(ctx, selections, v)
+			return ec.marshalNInterval2daymarkᚋcheckinᚐInterval(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4595,7 +4597,7 @@ func (ec *executionContext) _Gift_reward(ctx context.Context, field graphql.Coll
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Reward) graphql.Marshaler {
-			return ec.marshalNReward2daymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalNReward2daymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4742,7 +4744,7 @@ func (ec *executionContext) _Leaderboard_by(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Ranking) graphql.Marshaler {
-			return ec.marshalNRanking2daymarkᚋinternalᚋcheckinᚐRanking(ctx, selections, v)
+			return ec.marshalNRanking2daymarkᚋcheckinᚐRanking(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4764,8 +4766,8 @@ func (ec *executionContext) _Leaderboard_date(ctx context.Context, field graphql
 			return obj.Date(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -5319,8 +5321,8 @@ func (ec *executionContext) _LifecyclePeriod_from(ctx context.Context, field gra
 			return obj.From, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5342,8 +5344,8 @@ func (ec *executionContext) _LifecyclePeriod_to(ctx context.Context, field graph
 			return obj.To, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5504,7 +5506,7 @@ func (ec *executionContext) _MakeUpPayload_status(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
-			return ec.marshalNMakeUpStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx, selections, v)
+			return ec.marshalNMakeUpStatus2daymarkᚋcheckinᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5527,7 +5529,7 @@ func (ec *executionContext) _MakeUpPayload_reward(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
-			return ec.marshalOReward2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		false,
@@ -5559,7 +5561,7 @@ func (ec *executionContext) _MakeUpPayload_milestones(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Milestone) graphql.Marshaler {
-			return ec.marshalNMilestone2ᚕdaymarkᚋinternalᚋcheckinᚐMilestoneᚄ(ctx, selections, v)
+			return ec.marshalNMilestone2ᚕdaymarkᚋcheckinᚐMilestoneᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5591,7 +5593,7 @@ func (ec *executionContext) _MakeUpPayload_user(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(ctx, selections, v)
+			return ec.marshalNUser2ᚖdaymarkᚋcheckinᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5738,7 +5740,7 @@ func (ec *executionContext) _Milestone_measure(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Measure) graphql.Marshaler {
-			return ec.marshalNMeasure2daymarkᚋinternalᚋcheckinᚐMeasure(ctx, selections, v)
+			return ec.marshalNMeasure2daymarkᚋcheckinᚐMeasure(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5830,7 +5832,7 @@ func (ec *executionContext) _Milestone_reward(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Reward) graphql.Marshaler {
-			return ec.marshalNReward2daymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalNReward2daymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6569,8 +6571,8 @@ func (ec *executionContext) _Payout_date(ctx context.Context, field graphql.Coll
 			return obj.Date, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6818,7 +6820,7 @@ func (ec *executionContext) _Program_changes(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.ProgramChange) graphql.Marshaler {
-			return ec.marshalNProgramChange2ᚕdaymarkᚋinternalᚋcheckinᚐProgramChangeᚄ(ctx, selections, v)
+			return ec.marshalNProgramChange2ᚕdaymarkᚋcheckinᚐProgramChangeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6873,7 +6875,7 @@ func (ec *executionContext) _Program_userMay(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.UserAction) graphql.Marshaler {
-			return ec.marshalNUserAction2ᚕdaymarkᚋinternalᚋcheckinᚐUserActionᚄ(ctx, selections, v)
+			return ec.marshalNUserAction2ᚕdaymarkᚋcheckinᚐUserActionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6941,8 +6943,8 @@ func (ec *executionContext) _Program_weekStart(ctx context.Context, field graphq
 			return obj.WeekStart, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Weekday) graphql.Marshaler {
-			return ec.marshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Weekday) graphql.Marshaler {
+			return ec.marshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6964,8 +6966,8 @@ func (ec *executionContext) _Program_today(ctx context.Context, field graphql.Co
 			return obj.Today(ctx), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7034,7 +7036,7 @@ func (ec *executionContext) _Program_leaderboards(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Ranking) graphql.Marshaler {
-			return ec.marshalNRanking2ᚕdaymarkᚋinternalᚋcheckinᚐRankingᚄ(ctx, selections, v)
+			return ec.marshalNRanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7057,7 +7059,7 @@ func (ec *executionContext) _Program_groupLeaderboards(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Ranking) graphql.Marshaler {
-			return ec.marshalNRanking2ᚕdaymarkᚋinternalᚋcheckinᚐRankingᚄ(ctx, selections, v)
+			return ec.marshalNRanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7125,8 +7127,8 @@ func (ec *executionContext) _Program_restDays(ctx context.Context, field graphql
 			return obj.RestDays, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Weekday) graphql.Marshaler {
-			return ec.marshalNWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWeekdayᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []days.Weekday) graphql.Marshaler {
+			return ec.marshalNWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7171,8 +7173,8 @@ func (ec *executionContext) _Program_excused(ctx context.Context, field graphql.
 			return obj.Excused(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Range) graphql.Marshaler {
-			return ec.marshalNDateSpan2ᚕdaymarkᚋinternalᚋcheckinᚐRangeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []days.Range) graphql.Marshaler {
+			return ec.marshalNDateSpan2ᚕdaymarkᚋcheckinᚋdaysᚐRangeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7272,8 +7274,8 @@ func (ec *executionContext) _Program_opensOn(ctx context.Context, field graphql.
 			return obj.OpensOn, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -7295,8 +7297,8 @@ func (ec *executionContext) _Program_closesOn(ctx context.Context, field graphql
 			return obj.ClosesOn, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -7319,7 +7321,7 @@ func (ec *executionContext) _Program_cycle(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Reward) graphql.Marshaler {
-			return ec.marshalNReward2ᚕdaymarkᚋinternalᚋcheckinᚐRewardᚄ(ctx, selections, v)
+			return ec.marshalNReward2ᚕdaymarkᚋcheckinᚐRewardᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7351,7 +7353,7 @@ func (ec *executionContext) _Program_cycleBy(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Measure) graphql.Marshaler {
-			return ec.marshalNMeasure2daymarkᚋinternalᚋcheckinᚐMeasure(ctx, selections, v)
+			return ec.marshalNMeasure2daymarkᚋcheckinᚐMeasure(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7397,7 +7399,7 @@ func (ec *executionContext) _Program_bonuses(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Bonus) graphql.Marshaler {
-			return ec.marshalNBonus2ᚕdaymarkᚋinternalᚋcheckinᚐBonusᚄ(ctx, selections, v)
+			return ec.marshalNBonus2ᚕdaymarkᚋcheckinᚐBonusᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7429,7 +7431,7 @@ func (ec *executionContext) _Program_milestones(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Milestone) graphql.Marshaler {
-			return ec.marshalNMilestone2ᚕdaymarkᚋinternalᚋcheckinᚐMilestoneᚄ(ctx, selections, v)
+			return ec.marshalNMilestone2ᚕdaymarkᚋcheckinᚐMilestoneᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7461,7 +7463,7 @@ func (ec *executionContext) _Program_gifts(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Gift) graphql.Marshaler {
-			return ec.marshalNGift2ᚕdaymarkᚋinternalᚋcheckinᚐGiftᚄ(ctx, selections, v)
+			return ec.marshalNGift2ᚕdaymarkᚋcheckinᚐGiftᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7493,7 +7495,7 @@ func (ec *executionContext) _Program_makeUp(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.MakeUpRules) graphql.Marshaler {
-			return ec.marshalNMakeUpRules2daymarkᚋinternalᚋcheckinᚐMakeUpRules(ctx, selections, v)
+			return ec.marshalNMakeUpRules2daymarkᚋcheckinᚐMakeUpRules(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7616,8 +7618,8 @@ func (ec *executionContext) _ProgramChange_date(ctx context.Context, field graph
 			return obj.Date, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7719,7 +7721,7 @@ func (ec *executionContext) _Query_user(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(ctx, selections, v)
+			return ec.marshalNUser2ᚖdaymarkᚋcheckinᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7759,11 +7761,11 @@ func (ec *executionContext) _Query_streak(ctx context.Context, field graphql.Col
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Streak(ctx, fc.Args["userId"].(*string), fc.Args["unit"].(checkin.Unit), fc.Args["program"].(string), fc.Args["minDays"].(int))
+			return ec.Resolvers.Query().Streak(ctx, fc.Args["userId"].(*string), fc.Args["unit"].(days.Unit), fc.Args["program"].(string), fc.Args["minDays"].(int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Streak) graphql.Marshaler {
-			return ec.marshalNStreak2ᚖdaymarkᚋinternalᚋcheckinᚐStreak(ctx, selections, v)
+			return ec.marshalNStreak2ᚖdaymarkᚋcheckinᚐStreak(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7803,11 +7805,11 @@ func (ec *executionContext) _Query_calendar(ctx context.Context, field graphql.C
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Calendar(ctx, fc.Args["userId"].(*string), fc.Args["from"].(*checkin.Day), fc.Args["to"].(*checkin.Day), fc.Args["program"].(string))
+			return ec.Resolvers.Query().Calendar(ctx, fc.Args["userId"].(*string), fc.Args["from"].(*days.Day), fc.Args["to"].(*days.Day), fc.Args["program"].(string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Calendar) graphql.Marshaler {
-			return ec.marshalNCalendar2ᚖdaymarkᚋinternalᚋcheckinᚐCalendar(ctx, selections, v)
+			return ec.marshalNCalendar2ᚖdaymarkᚋcheckinᚐCalendar(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7847,7 +7849,7 @@ func (ec *executionContext) _Query_dailyCount(ctx context.Context, field graphql
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().DailyCount(ctx, fc.Args["date"].(*checkin.Day), fc.Args["program"].(string))
+			return ec.Resolvers.Query().DailyCount(ctx, fc.Args["date"].(*days.Day), fc.Args["program"].(string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
@@ -8002,7 +8004,7 @@ func (ec *executionContext) _Query_leaderboard(ctx context.Context, field graphq
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Leaderboard(ctx, fc.Args["by"].(checkin.Ranking), fc.Args["date"].(*checkin.Day), fc.Args["program"].(string), fc.Args["group"].(*string))
+			return ec.Resolvers.Query().Leaderboard(ctx, fc.Args["by"].(checkin.Ranking), fc.Args["date"].(*days.Day), fc.Args["program"].(string), fc.Args["group"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *boards.Leaderboard) graphql.Marshaler {
@@ -8122,11 +8124,11 @@ func (ec *executionContext) _Query_previewRewards(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().PreviewRewards(ctx, fc.Args["input"].(ProgramInput), fc.Args["from"].(*checkin.Day), fc.Args["days"].(int), fc.Args["tags"].([]string))
+			return ec.Resolvers.Query().PreviewRewards(ctx, fc.Args["input"].(ProgramInput), fc.Args["from"].(*days.Day), fc.Args["days"].(int), fc.Args["tags"].([]string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.DayReward) graphql.Marshaler {
-			return ec.marshalNDayReward2ᚕdaymarkᚋinternalᚋcheckinᚐDayRewardᚄ(ctx, selections, v)
+			return ec.marshalNDayReward2ᚕdaymarkᚋcheckinᚐDayRewardᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -8346,7 +8348,7 @@ func (ec *executionContext) _RepairOffer_status(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
-			return ec.marshalNMakeUpStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx, selections, v)
+			return ec.marshalNMakeUpStatus2daymarkᚋcheckinᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -8585,7 +8587,7 @@ func (ec *executionContext) _Reward_items(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Item) graphql.Marshaler {
-			return ec.marshalNItem2ᚕdaymarkᚋinternalᚋcheckinᚐItemᚄ(ctx, selections, v)
+			return ec.marshalNItem2ᚕdaymarkᚋcheckinᚐItemᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -8952,8 +8954,8 @@ func (ec *executionContext) _Streak_startedOn(ctx context.Context, field graphql
 			return obj.StartedOn, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9068,7 +9070,7 @@ func (ec *executionContext) _UndoDayPayload_status(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
-			return ec.marshalNUndoDayStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx, selections, v)
+			return ec.marshalNUndoDayStatus2daymarkᚋcheckinᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9091,7 +9093,7 @@ func (ec *executionContext) _UndoDayPayload_reward(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
-			return ec.marshalOReward2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx, selections, v)
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9123,7 +9125,7 @@ func (ec *executionContext) _UndoDayPayload_user(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(ctx, selections, v)
+			return ec.marshalNUser2ᚖdaymarkᚋcheckinᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9338,8 +9340,8 @@ func (ec *executionContext) _User_today(ctx context.Context, field graphql.Colle
 			return obj.Today, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v checkin.Day) graphql.Marshaler {
-			return ec.marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9430,8 +9432,8 @@ func (ec *executionContext) _User_firstCheckInOn(ctx context.Context, field grap
 			return obj.FirstCheckInOn(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
-			return ec.marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *days.Day) graphql.Marshaler {
+			return ec.marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9520,11 +9522,11 @@ func (ec *executionContext) _User_streak(ctx context.Context, field graphql.Coll
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.StreakOf(fc.Args["unit"].(checkin.Unit), fc.Args["minDays"].(int))
+			return obj.StreakOf(fc.Args["unit"].(days.Unit), fc.Args["minDays"].(int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Streak) graphql.Marshaler {
-			return ec.marshalNStreak2daymarkᚋinternalᚋcheckinᚐStreak(ctx, selections, v)
+			return ec.marshalNStreak2daymarkᚋcheckinᚐStreak(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9564,11 +9566,11 @@ func (ec *executionContext) _User_calendar(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Calendar(fc.Args["from"].(*checkin.Day), fc.Args["to"].(*checkin.Day))
+			return obj.Calendar(fc.Args["from"].(*days.Day), fc.Args["to"].(*days.Day))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Calendar) graphql.Marshaler {
-			return ec.marshalNCalendar2ᚖdaymarkᚋinternalᚋcheckinᚐCalendar(ctx, selections, v)
+			return ec.marshalNCalendar2ᚖdaymarkᚋcheckinᚐCalendar(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9610,8 +9612,8 @@ func (ec *executionContext) _User_excused(ctx context.Context, field graphql.Col
 			return obj.ExcusedAhead(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Range) graphql.Marshaler {
-			return ec.marshalNDateSpan2ᚕdaymarkᚋinternalᚋcheckinᚐRangeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []days.Range) graphql.Marshaler {
+			return ec.marshalNDateSpan2ᚕdaymarkᚋcheckinᚋdaysᚐRangeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9643,7 +9645,7 @@ func (ec *executionContext) _User_repairOffer(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.RepairOffer) graphql.Marshaler {
-			return ec.marshalORepairOffer2ᚖdaymarkᚋinternalᚋcheckinᚐRepairOffer(ctx, selections, v)
+			return ec.marshalORepairOffer2ᚖdaymarkᚋcheckinᚐRepairOffer(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9791,7 +9793,7 @@ func (ec *executionContext) _User_upcomingRewards(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.DayReward) graphql.Marshaler {
-			return ec.marshalNDayReward2ᚕdaymarkᚋinternalᚋcheckinᚐDayRewardᚄ(ctx, selections, v)
+			return ec.marshalNDayReward2ᚕdaymarkᚋcheckinᚐDayRewardᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9977,7 +9979,7 @@ func (ec *executionContext) _UserPayload_user(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *checkin.User) graphql.Marshaler {
-			return ec.marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(ctx, selections, v)
+			return ec.marshalNUser2ᚖdaymarkᚋcheckinᚐUser(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11243,21 +11245,21 @@ func (ec *executionContext) unmarshalInputBonusInput(ctx context.Context, obj an
 			it.Key = data
 		case "from":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
-			data, err := ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.From = data
 		case "to":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
-			data, err := ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.To = data
 		case "weekdays":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weekdays"))
-			data, err := ec.unmarshalOWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWeekdayᚄ(ctx, v)
+			data, err := ec.unmarshalOWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -11285,7 +11287,7 @@ func (ec *executionContext) unmarshalInputBonusInput(ctx context.Context, obj an
 			it.Percent = data
 		case "reward":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reward"))
-			data, err := ec.unmarshalORewardInput2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx, v)
+			data, err := ec.unmarshalORewardInput2ᚖdaymarkᚋcheckinᚐReward(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -11508,8 +11510,8 @@ func UnmarshalClaimInput(ctx context.Context, raw any) (ClaimInput, error) {
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputDateRange(ctx context.Context, obj any) (checkin.Range, error) {
-	var it checkin.Range
+func (ec *executionContext) unmarshalInputDateRange(ctx context.Context, obj any) (days.Range, error) {
+	var it days.Range
 	if obj == nil {
 		return it, nil
 	}
@@ -11528,14 +11530,14 @@ func (ec *executionContext) unmarshalInputDateRange(ctx context.Context, obj any
 		switch k {
 		case "from":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
-			data, err := ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.From = data
 		case "to":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
-			data, err := ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -11551,8 +11553,8 @@ func (ec *executionContext) unmarshalInputDateRange(ctx context.Context, obj any
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalDateRange(ctx context.Context, raw any) (checkin.Range, error) {
-	var out checkin.Range
+func UnmarshalDateRange(ctx context.Context, raw any) (days.Range, error) {
+	var out days.Range
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "DateRange", raw, &out)
 	return out, err
 }
@@ -11686,14 +11688,14 @@ func (ec *executionContext) unmarshalInputExcuseEveryoneInput(ctx context.Contex
 			it.Program = data
 		case "from":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
-			data, err := ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.From = data
 		case "to":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
-			data, err := ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -11770,14 +11772,14 @@ func (ec *executionContext) unmarshalInputExcuseUserInput(ctx context.Context, o
 			it.Program = data
 		case "from":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
-			data, err := ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.From = data
 		case "to":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
-			data, err := ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -11833,7 +11835,7 @@ func (ec *executionContext) unmarshalInputGiftInput(ctx context.Context, obj any
 			it.Key = data
 		case "every":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("every"))
-			data, err := ec.unmarshalNInterval2daymarkᚋinternalᚋcheckinᚐInterval(ctx, v)
+			data, err := ec.unmarshalNInterval2daymarkᚋcheckinᚐInterval(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -11847,7 +11849,7 @@ func (ec *executionContext) unmarshalInputGiftInput(ctx context.Context, obj any
 			it.Tag = data
 		case "reward":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reward"))
-			data, err := ec.unmarshalNRewardInput2daymarkᚋinternalᚋcheckinᚐReward(ctx, v)
+			data, err := ec.unmarshalNRewardInput2daymarkᚋcheckinᚐReward(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -11963,7 +11965,7 @@ func (ec *executionContext) unmarshalInputMakeUpInput(ctx context.Context, obj a
 			it.Program = data
 		case "date":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("date"))
-			data, err := ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12096,7 +12098,7 @@ func (ec *executionContext) unmarshalInputMilestoneInput(ctx context.Context, ob
 		switch k {
 		case "measure":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("measure"))
-			data, err := ec.unmarshalNMeasure2daymarkᚋinternalᚋcheckinᚐMeasure(ctx, v)
+			data, err := ec.unmarshalNMeasure2daymarkᚋcheckinᚐMeasure(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12124,7 +12126,7 @@ func (ec *executionContext) unmarshalInputMilestoneInput(ctx context.Context, ob
 			it.Tag = data
 		case "reward":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reward"))
-			data, err := ec.unmarshalNRewardInput2daymarkᚋinternalᚋcheckinᚐReward(ctx, v)
+			data, err := ec.unmarshalNRewardInput2daymarkᚋcheckinᚐReward(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12194,7 +12196,7 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 			it.DayStartHour = data
 		case "leaderboards":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("leaderboards"))
-			data, err := ec.unmarshalORanking2ᚕdaymarkᚋinternalᚋcheckinᚐRankingᚄ(ctx, v)
+			data, err := ec.unmarshalORanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12208,21 +12210,21 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 			it.Partitions = data
 		case "cycle":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cycle"))
-			data, err := ec.unmarshalORewardInput2ᚕdaymarkᚋinternalᚋcheckinᚐRewardᚄ(ctx, v)
+			data, err := ec.unmarshalORewardInput2ᚕdaymarkᚋcheckinᚐRewardᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Cycle = data
 		case "milestones":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("milestones"))
-			data, err := ec.unmarshalOMilestoneInput2ᚕdaymarkᚋinternalᚋcheckinᚐMilestoneᚄ(ctx, v)
+			data, err := ec.unmarshalOMilestoneInput2ᚕdaymarkᚋcheckinᚐMilestoneᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Milestones = data
 		case "gifts":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("gifts"))
-			data, err := ec.unmarshalOGiftInput2ᚕdaymarkᚋinternalᚋcheckinᚐGiftᚄ(ctx, v)
+			data, err := ec.unmarshalOGiftInput2ᚕdaymarkᚋcheckinᚐGiftᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12250,21 +12252,21 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 			it.FreezePrice = graphql.OmittableOf(data)
 		case "userMay":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userMay"))
-			data, err := ec.unmarshalOUserAction2ᚕdaymarkᚋinternalᚋcheckinᚐUserActionᚄ(ctx, v)
+			data, err := ec.unmarshalOUserAction2ᚕdaymarkᚋcheckinᚐUserActionᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.UserMay = data
 		case "weekStart":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weekStart"))
-			data, err := ec.unmarshalOWeekday2ᚖdaymarkᚋinternalᚋcheckinᚐWeekday(ctx, v)
+			data, err := ec.unmarshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.WeekStart = data
 		case "restDays":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("restDays"))
-			data, err := ec.unmarshalOWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWeekdayᚄ(ctx, v)
+			data, err := ec.unmarshalOWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12299,21 +12301,21 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 			it.RemindHours = graphql.OmittableOf(data)
 		case "opensOn":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("opensOn"))
-			data, err := ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.OpensOn = graphql.OmittableOf(data)
 		case "closesOn":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("closesOn"))
-			data, err := ec.unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClosesOn = graphql.OmittableOf(data)
 		case "cycleBy":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cycleBy"))
-			data, err := ec.unmarshalOMeasure2ᚖdaymarkᚋinternalᚋcheckinᚐMeasure(ctx, v)
+			data, err := ec.unmarshalOMeasure2ᚖdaymarkᚋcheckinᚐMeasure(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12327,7 +12329,7 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 			it.CycleHolds = data
 		case "bonuses":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bonuses"))
-			data, err := ec.unmarshalOBonusInput2ᚕdaymarkᚋinternalᚋcheckinᚐBonusᚄ(ctx, v)
+			data, err := ec.unmarshalOBonusInput2ᚕdaymarkᚋcheckinᚐBonusᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12348,7 +12350,7 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 			it.Tags = data
 		case "groupLeaderboards":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("groupLeaderboards"))
-			data, err := ec.unmarshalORanking2ᚕdaymarkᚋinternalᚋcheckinᚐRankingᚄ(ctx, v)
+			data, err := ec.unmarshalORanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12491,7 +12493,7 @@ func (ec *executionContext) unmarshalInputRewardInput(ctx context.Context, obj a
 			it.MakeUpCards = data
 		case "items":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("items"))
-			data, err := ec.unmarshalNItemInput2ᚕdaymarkᚋinternalᚋcheckinᚐItemᚄ(ctx, v)
+			data, err := ec.unmarshalNItemInput2ᚕdaymarkᚋcheckinᚐItemᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12533,21 +12535,21 @@ func (ec *executionContext) unmarshalInputSegmentInput(ctx context.Context, obj 
 		switch k {
 		case "anyDay":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("anyDay"))
-			data, err := ec.unmarshalODateRange2ᚖdaymarkᚋinternalᚋcheckinᚐRange(ctx, v)
+			data, err := ec.unmarshalODateRange2ᚖdaymarkᚋcheckinᚋdaysᚐRange(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.AnyDay = data
 		case "everyDay":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("everyDay"))
-			data, err := ec.unmarshalODateRange2ᚖdaymarkᚋinternalᚋcheckinᚐRange(ctx, v)
+			data, err := ec.unmarshalODateRange2ᚖdaymarkᚋcheckinᚋdaysᚐRange(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.EveryDay = data
 		case "firstCheckIn":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("firstCheckIn"))
-			data, err := ec.unmarshalODateRange2ᚖdaymarkᚋinternalᚋcheckinᚐRange(ctx, v)
+			data, err := ec.unmarshalODateRange2ᚖdaymarkᚋcheckinᚋdaysᚐRange(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -12684,7 +12686,7 @@ func (ec *executionContext) unmarshalInputUndoDayInput(ctx context.Context, obj 
 			it.Program = data
 		case "date":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("date"))
-			data, err := ec.unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx, v)
+			data, err := ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -13374,7 +13376,7 @@ func (ec *executionContext) _DateCount(ctx context.Context, sel ast.SelectionSet
 
 var dateSpanImplementors = []string{"DateSpan"}
 
-func (ec *executionContext) _DateSpan(ctx context.Context, sel ast.SelectionSet, obj *checkin.Range) graphql.Marshaler {
+func (ec *executionContext) _DateSpan(ctx context.Context, sel ast.SelectionSet, obj *days.Range) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, dateSpanImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -16128,13 +16130,13 @@ func (ec *executionContext) marshalNBalancePayload2ᚖdaymarkᚋstoreᚐResult(c
 	return ec._BalancePayload(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNBalanceStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
+func (ec *executionContext) unmarshalNBalanceStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.Status(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNBalanceStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNBalanceStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -16143,15 +16145,15 @@ func (ec *executionContext) marshalNBalanceStatus2daymarkᚋinternalᚋcheckin�
 	return res
 }
 
-func (ec *executionContext) marshalNBonus2daymarkᚋinternalᚋcheckinᚐBonus(ctx context.Context, sel ast.SelectionSet, v checkin.Bonus) graphql.Marshaler {
+func (ec *executionContext) marshalNBonus2daymarkᚋcheckinᚐBonus(ctx context.Context, sel ast.SelectionSet, v checkin.Bonus) graphql.Marshaler {
 	return ec._Bonus(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNBonus2ᚕdaymarkᚋinternalᚋcheckinᚐBonusᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Bonus) graphql.Marshaler {
+func (ec *executionContext) marshalNBonus2ᚕdaymarkᚋcheckinᚐBonusᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Bonus) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNBonus2daymarkᚋinternalᚋcheckinᚐBonus(ctx, sel, v[i])
+		return ec.marshalNBonus2daymarkᚋcheckinᚐBonus(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16163,7 +16165,7 @@ func (ec *executionContext) marshalNBonus2ᚕdaymarkᚋinternalᚋcheckinᚐBonu
 	return ret
 }
 
-func (ec *executionContext) unmarshalNBonusInput2daymarkᚋinternalᚋcheckinᚐBonus(ctx context.Context, v any) (checkin.Bonus, error) {
+func (ec *executionContext) unmarshalNBonusInput2daymarkᚋcheckinᚐBonus(ctx context.Context, v any) (checkin.Bonus, error) {
 	res, err := ec.unmarshalInputBonusInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -16187,7 +16189,7 @@ func (ec *executionContext) unmarshalNBuyFreezeInput2daymarkᚋgraphᚐBuyFreeze
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNCalendar2ᚖdaymarkᚋinternalᚋcheckinᚐCalendar(ctx context.Context, sel ast.SelectionSet, v *checkin.Calendar) graphql.Marshaler {
+func (ec *executionContext) marshalNCalendar2ᚖdaymarkᚋcheckinᚐCalendar(ctx context.Context, sel ast.SelectionSet, v *checkin.Calendar) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Calendar!")
 		return graphql.Null
@@ -16195,15 +16197,15 @@ func (ec *executionContext) marshalNCalendar2ᚖdaymarkᚋinternalᚋcheckinᚐC
 	return ec._Calendar(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNCalendarDay2daymarkᚋinternalᚋcheckinᚐCalendarDay(ctx context.Context, sel ast.SelectionSet, v checkin.CalendarDay) graphql.Marshaler {
+func (ec *executionContext) marshalNCalendarDay2daymarkᚋcheckinᚐCalendarDay(ctx context.Context, sel ast.SelectionSet, v checkin.CalendarDay) graphql.Marshaler {
 	return ec._CalendarDay(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCalendarDay2ᚕdaymarkᚋinternalᚋcheckinᚐCalendarDayᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.CalendarDay) graphql.Marshaler {
+func (ec *executionContext) marshalNCalendarDay2ᚕdaymarkᚋcheckinᚐCalendarDayᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.CalendarDay) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCalendarDay2daymarkᚋinternalᚋcheckinᚐCalendarDay(ctx, sel, v[i])
+		return ec.marshalNCalendarDay2daymarkᚋcheckinᚐCalendarDay(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16228,13 +16230,13 @@ func (ec *executionContext) marshalNCheckInPayload2ᚖdaymarkᚋstoreᚐResult(c
 	return ec._CheckInPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNCheckInStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
+func (ec *executionContext) unmarshalNCheckInStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.Status(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNCheckInStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNCheckInStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -16256,13 +16258,13 @@ func (ec *executionContext) marshalNClaimPayload2ᚖdaymarkᚋstoreᚐResult(ctx
 	return ec._ClaimPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNClaimStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
+func (ec *executionContext) unmarshalNClaimStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.Status(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNClaimStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNClaimStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -16291,12 +16293,12 @@ func (ec *executionContext) marshalNCohort2ᚕdaymarkᚋstoreᚋanalyticsᚐCoho
 	return ret
 }
 
-func (ec *executionContext) unmarshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx context.Context, v any) (checkin.Day, error) {
+func (ec *executionContext) unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx context.Context, v any) (days.Day, error) {
 	res, err := UnmarshalDate(v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNDate2daymarkᚋinternalᚋcheckinᚐDay(ctx context.Context, sel ast.SelectionSet, v checkin.Day) graphql.Marshaler {
+func (ec *executionContext) marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx context.Context, sel ast.SelectionSet, v days.Day) graphql.Marshaler {
 	_ = sel
 	res := MarshalDate(v)
 	if res == graphql.Null {
@@ -16325,15 +16327,15 @@ func (ec *executionContext) marshalNDateCount2ᚕdaymarkᚋstoreᚋanalyticsᚐD
 	return ret
 }
 
-func (ec *executionContext) marshalNDateSpan2daymarkᚋinternalᚋcheckinᚐRange(ctx context.Context, sel ast.SelectionSet, v checkin.Range) graphql.Marshaler {
+func (ec *executionContext) marshalNDateSpan2daymarkᚋcheckinᚋdaysᚐRange(ctx context.Context, sel ast.SelectionSet, v days.Range) graphql.Marshaler {
 	return ec._DateSpan(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNDateSpan2ᚕdaymarkᚋinternalᚋcheckinᚐRangeᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Range) graphql.Marshaler {
+func (ec *executionContext) marshalNDateSpan2ᚕdaymarkᚋcheckinᚋdaysᚐRangeᚄ(ctx context.Context, sel ast.SelectionSet, v []days.Range) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDateSpan2daymarkᚋinternalᚋcheckinᚐRange(ctx, sel, v[i])
+		return ec.marshalNDateSpan2daymarkᚋcheckinᚋdaysᚐRange(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16377,15 +16379,15 @@ func (ec *executionContext) marshalNDateTime2ᚖtimeᚐTime(ctx context.Context,
 	return res
 }
 
-func (ec *executionContext) marshalNDayReward2daymarkᚋinternalᚋcheckinᚐDayReward(ctx context.Context, sel ast.SelectionSet, v checkin.DayReward) graphql.Marshaler {
+func (ec *executionContext) marshalNDayReward2daymarkᚋcheckinᚐDayReward(ctx context.Context, sel ast.SelectionSet, v checkin.DayReward) graphql.Marshaler {
 	return ec._DayReward(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNDayReward2ᚕdaymarkᚋinternalᚋcheckinᚐDayRewardᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.DayReward) graphql.Marshaler {
+func (ec *executionContext) marshalNDayReward2ᚕdaymarkᚋcheckinᚐDayRewardᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.DayReward) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDayReward2daymarkᚋinternalᚋcheckinᚐDayReward(ctx, sel, v[i])
+		return ec.marshalNDayReward2daymarkᚋcheckinᚐDayReward(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16397,13 +16399,13 @@ func (ec *executionContext) marshalNDayReward2ᚕdaymarkᚋinternalᚋcheckinᚐ
 	return ret
 }
 
-func (ec *executionContext) unmarshalNDayState2daymarkᚋinternalᚋcheckinᚐDayState(ctx context.Context, v any) (checkin.DayState, error) {
+func (ec *executionContext) unmarshalNDayState2daymarkᚋcheckinᚐDayState(ctx context.Context, v any) (checkin.DayState, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.DayState(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNDayState2daymarkᚋinternalᚋcheckinᚐDayState(ctx context.Context, sel ast.SelectionSet, v checkin.DayState) graphql.Marshaler {
+func (ec *executionContext) marshalNDayState2daymarkᚋcheckinᚐDayState(ctx context.Context, sel ast.SelectionSet, v checkin.DayState) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -16458,15 +16460,15 @@ func (ec *executionContext) marshalNEraseUserPayload2ᚖdaymarkᚋgraphᚐEraseU
 	return ec._EraseUserPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNEvent2daymarkᚋinternalᚋcheckinᚐEvent(ctx context.Context, sel ast.SelectionSet, v checkin.Event) graphql.Marshaler {
+func (ec *executionContext) marshalNEvent2daymarkᚋcheckinᚐEvent(ctx context.Context, sel ast.SelectionSet, v checkin.Event) graphql.Marshaler {
 	return ec._Event(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvent2ᚕdaymarkᚋinternalᚋcheckinᚐEventᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Event) graphql.Marshaler {
+func (ec *executionContext) marshalNEvent2ᚕdaymarkᚋcheckinᚐEventᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Event) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvent2daymarkᚋinternalᚋcheckinᚐEvent(ctx, sel, v[i])
+		return ec.marshalNEvent2daymarkᚋcheckinᚐEvent(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16514,13 +16516,13 @@ func (ec *executionContext) marshalNEventPage2ᚖdaymarkᚋstoreᚋeventsᚐPage
 	return ec._EventPage(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNEventType2daymarkᚋinternalᚋcheckinᚐEventType(ctx context.Context, v any) (checkin.EventType, error) {
+func (ec *executionContext) unmarshalNEventType2daymarkᚋcheckinᚐEventType(ctx context.Context, v any) (checkin.EventType, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.EventType(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNEventType2daymarkᚋinternalᚋcheckinᚐEventType(ctx context.Context, sel ast.SelectionSet, v checkin.EventType) graphql.Marshaler {
+func (ec *executionContext) marshalNEventType2daymarkᚋcheckinᚐEventType(ctx context.Context, sel ast.SelectionSet, v checkin.EventType) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -16576,15 +16578,15 @@ func (ec *executionContext) marshalNFloat2ᚕᚖfloat64(ctx context.Context, sel
 	return ret
 }
 
-func (ec *executionContext) marshalNGift2daymarkᚋinternalᚋcheckinᚐGift(ctx context.Context, sel ast.SelectionSet, v checkin.Gift) graphql.Marshaler {
+func (ec *executionContext) marshalNGift2daymarkᚋcheckinᚐGift(ctx context.Context, sel ast.SelectionSet, v checkin.Gift) graphql.Marshaler {
 	return ec._Gift(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNGift2ᚕdaymarkᚋinternalᚋcheckinᚐGiftᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Gift) graphql.Marshaler {
+func (ec *executionContext) marshalNGift2ᚕdaymarkᚋcheckinᚐGiftᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Gift) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNGift2daymarkᚋinternalᚋcheckinᚐGift(ctx, sel, v[i])
+		return ec.marshalNGift2daymarkᚋcheckinᚐGift(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16596,7 +16598,7 @@ func (ec *executionContext) marshalNGift2ᚕdaymarkᚋinternalᚋcheckinᚐGift�
 	return ret
 }
 
-func (ec *executionContext) unmarshalNGiftInput2daymarkᚋinternalᚋcheckinᚐGift(ctx context.Context, v any) (checkin.Gift, error) {
+func (ec *executionContext) unmarshalNGiftInput2daymarkᚋcheckinᚐGift(ctx context.Context, v any) (checkin.Gift, error) {
 	res, err := ec.unmarshalInputGiftInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -16687,13 +16689,13 @@ func (ec *executionContext) marshalNInt2ᚕintᚄ(ctx context.Context, sel ast.S
 	return ret
 }
 
-func (ec *executionContext) unmarshalNInterval2daymarkᚋinternalᚋcheckinᚐInterval(ctx context.Context, v any) (checkin.Interval, error) {
+func (ec *executionContext) unmarshalNInterval2daymarkᚋcheckinᚐInterval(ctx context.Context, v any) (checkin.Interval, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.Interval(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNInterval2daymarkᚋinternalᚋcheckinᚐInterval(ctx context.Context, sel ast.SelectionSet, v checkin.Interval) graphql.Marshaler {
+func (ec *executionContext) marshalNInterval2daymarkᚋcheckinᚐInterval(ctx context.Context, sel ast.SelectionSet, v checkin.Interval) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -16702,15 +16704,15 @@ func (ec *executionContext) marshalNInterval2daymarkᚋinternalᚋcheckinᚐInte
 	return res
 }
 
-func (ec *executionContext) marshalNItem2daymarkᚋinternalᚋcheckinᚐItem(ctx context.Context, sel ast.SelectionSet, v checkin.Item) graphql.Marshaler {
+func (ec *executionContext) marshalNItem2daymarkᚋcheckinᚐItem(ctx context.Context, sel ast.SelectionSet, v checkin.Item) graphql.Marshaler {
 	return ec._Item(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNItem2ᚕdaymarkᚋinternalᚋcheckinᚐItemᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Item) graphql.Marshaler {
+func (ec *executionContext) marshalNItem2ᚕdaymarkᚋcheckinᚐItemᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Item) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNItem2daymarkᚋinternalᚋcheckinᚐItem(ctx, sel, v[i])
+		return ec.marshalNItem2daymarkᚋcheckinᚐItem(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16722,18 +16724,18 @@ func (ec *executionContext) marshalNItem2ᚕdaymarkᚋinternalᚋcheckinᚐItem�
 	return ret
 }
 
-func (ec *executionContext) unmarshalNItemInput2daymarkᚋinternalᚋcheckinᚐItem(ctx context.Context, v any) (checkin.Item, error) {
+func (ec *executionContext) unmarshalNItemInput2daymarkᚋcheckinᚐItem(ctx context.Context, v any) (checkin.Item, error) {
 	res, err := ec.unmarshalInputItemInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNItemInput2ᚕdaymarkᚋinternalᚋcheckinᚐItemᚄ(ctx context.Context, v any) ([]checkin.Item, error) {
+func (ec *executionContext) unmarshalNItemInput2ᚕdaymarkᚋcheckinᚐItemᚄ(ctx context.Context, v any) ([]checkin.Item, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]checkin.Item, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNItemInput2daymarkᚋinternalᚋcheckinᚐItem(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNItemInput2daymarkᚋcheckinᚐItem(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -16850,17 +16852,17 @@ func (ec *executionContext) marshalNMakeUpPayload2ᚖdaymarkᚋstoreᚐResult(ct
 	return ec._MakeUpPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNMakeUpRules2daymarkᚋinternalᚋcheckinᚐMakeUpRules(ctx context.Context, sel ast.SelectionSet, v checkin.MakeUpRules) graphql.Marshaler {
+func (ec *executionContext) marshalNMakeUpRules2daymarkᚋcheckinᚐMakeUpRules(ctx context.Context, sel ast.SelectionSet, v checkin.MakeUpRules) graphql.Marshaler {
 	return ec._MakeUpRules(ctx, sel, &v)
 }
 
-func (ec *executionContext) unmarshalNMakeUpStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
+func (ec *executionContext) unmarshalNMakeUpStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.Status(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNMakeUpStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNMakeUpStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -16869,13 +16871,13 @@ func (ec *executionContext) marshalNMakeUpStatus2daymarkᚋinternalᚋcheckinᚐ
 	return res
 }
 
-func (ec *executionContext) unmarshalNMeasure2daymarkᚋinternalᚋcheckinᚐMeasure(ctx context.Context, v any) (checkin.Measure, error) {
+func (ec *executionContext) unmarshalNMeasure2daymarkᚋcheckinᚐMeasure(ctx context.Context, v any) (checkin.Measure, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.Measure(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNMeasure2daymarkᚋinternalᚋcheckinᚐMeasure(ctx context.Context, sel ast.SelectionSet, v checkin.Measure) graphql.Marshaler {
+func (ec *executionContext) marshalNMeasure2daymarkᚋcheckinᚐMeasure(ctx context.Context, sel ast.SelectionSet, v checkin.Measure) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -16884,15 +16886,15 @@ func (ec *executionContext) marshalNMeasure2daymarkᚋinternalᚋcheckinᚐMeasu
 	return res
 }
 
-func (ec *executionContext) marshalNMilestone2daymarkᚋinternalᚋcheckinᚐMilestone(ctx context.Context, sel ast.SelectionSet, v checkin.Milestone) graphql.Marshaler {
+func (ec *executionContext) marshalNMilestone2daymarkᚋcheckinᚐMilestone(ctx context.Context, sel ast.SelectionSet, v checkin.Milestone) graphql.Marshaler {
 	return ec._Milestone(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNMilestone2ᚕdaymarkᚋinternalᚋcheckinᚐMilestoneᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Milestone) graphql.Marshaler {
+func (ec *executionContext) marshalNMilestone2ᚕdaymarkᚋcheckinᚐMilestoneᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Milestone) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNMilestone2daymarkᚋinternalᚋcheckinᚐMilestone(ctx, sel, v[i])
+		return ec.marshalNMilestone2daymarkᚋcheckinᚐMilestone(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16904,7 +16906,7 @@ func (ec *executionContext) marshalNMilestone2ᚕdaymarkᚋinternalᚋcheckinᚐ
 	return ret
 }
 
-func (ec *executionContext) unmarshalNMilestoneInput2daymarkᚋinternalᚋcheckinᚐMilestone(ctx context.Context, v any) (checkin.Milestone, error) {
+func (ec *executionContext) unmarshalNMilestoneInput2daymarkᚋcheckinᚐMilestone(ctx context.Context, v any) (checkin.Milestone, error) {
 	res, err := ec.unmarshalInputMilestoneInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -16961,15 +16963,15 @@ func (ec *executionContext) marshalNProgram2ᚖdaymarkᚋstoreᚐProgram(ctx con
 	return ec._Program(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNProgramChange2daymarkᚋinternalᚋcheckinᚐProgramChange(ctx context.Context, sel ast.SelectionSet, v checkin.ProgramChange) graphql.Marshaler {
+func (ec *executionContext) marshalNProgramChange2daymarkᚋcheckinᚐProgramChange(ctx context.Context, sel ast.SelectionSet, v checkin.ProgramChange) graphql.Marshaler {
 	return ec._ProgramChange(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNProgramChange2ᚕdaymarkᚋinternalᚋcheckinᚐProgramChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.ProgramChange) graphql.Marshaler {
+func (ec *executionContext) marshalNProgramChange2ᚕdaymarkᚋcheckinᚐProgramChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.ProgramChange) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNProgramChange2daymarkᚋinternalᚋcheckinᚐProgramChange(ctx, sel, v[i])
+		return ec.marshalNProgramChange2daymarkᚋcheckinᚐProgramChange(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -16994,13 +16996,13 @@ func (ec *executionContext) marshalNProgramPayload2ᚖdaymarkᚋgraphᚐProgramP
 	return ec._ProgramPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNRanking2daymarkᚋinternalᚋcheckinᚐRanking(ctx context.Context, v any) (checkin.Ranking, error) {
+func (ec *executionContext) unmarshalNRanking2daymarkᚋcheckinᚐRanking(ctx context.Context, v any) (checkin.Ranking, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.Ranking(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNRanking2daymarkᚋinternalᚋcheckinᚐRanking(ctx context.Context, sel ast.SelectionSet, v checkin.Ranking) graphql.Marshaler {
+func (ec *executionContext) marshalNRanking2daymarkᚋcheckinᚐRanking(ctx context.Context, sel ast.SelectionSet, v checkin.Ranking) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -17009,13 +17011,13 @@ func (ec *executionContext) marshalNRanking2daymarkᚋinternalᚋcheckinᚐRanki
 	return res
 }
 
-func (ec *executionContext) unmarshalNRanking2ᚕdaymarkᚋinternalᚋcheckinᚐRankingᚄ(ctx context.Context, v any) ([]checkin.Ranking, error) {
+func (ec *executionContext) unmarshalNRanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx context.Context, v any) ([]checkin.Ranking, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]checkin.Ranking, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNRanking2daymarkᚋinternalᚋcheckinᚐRanking(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNRanking2daymarkᚋcheckinᚐRanking(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -17023,11 +17025,11 @@ func (ec *executionContext) unmarshalNRanking2ᚕdaymarkᚋinternalᚋcheckinᚐ
 	return res, nil
 }
 
-func (ec *executionContext) marshalNRanking2ᚕdaymarkᚋinternalᚋcheckinᚐRankingᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Ranking) graphql.Marshaler {
+func (ec *executionContext) marshalNRanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Ranking) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRanking2daymarkᚋinternalᚋcheckinᚐRanking(ctx, sel, v[i])
+		return ec.marshalNRanking2daymarkᚋcheckinᚐRanking(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17087,15 +17089,15 @@ func (ec *executionContext) marshalNRetentionMode2daymarkᚋstoreᚋanalyticsᚐ
 	return res
 }
 
-func (ec *executionContext) marshalNReward2daymarkᚋinternalᚋcheckinᚐReward(ctx context.Context, sel ast.SelectionSet, v checkin.Reward) graphql.Marshaler {
+func (ec *executionContext) marshalNReward2daymarkᚋcheckinᚐReward(ctx context.Context, sel ast.SelectionSet, v checkin.Reward) graphql.Marshaler {
 	return ec._Reward(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNReward2ᚕdaymarkᚋinternalᚋcheckinᚐRewardᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Reward) graphql.Marshaler {
+func (ec *executionContext) marshalNReward2ᚕdaymarkᚋcheckinᚐRewardᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Reward) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNReward2daymarkᚋinternalᚋcheckinᚐReward(ctx, sel, v[i])
+		return ec.marshalNReward2daymarkᚋcheckinᚐReward(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17107,7 +17109,7 @@ func (ec *executionContext) marshalNReward2ᚕdaymarkᚋinternalᚋcheckinᚐRew
 	return ret
 }
 
-func (ec *executionContext) unmarshalNRewardInput2daymarkᚋinternalᚋcheckinᚐReward(ctx context.Context, v any) (checkin.Reward, error) {
+func (ec *executionContext) unmarshalNRewardInput2daymarkᚋcheckinᚐReward(ctx context.Context, v any) (checkin.Reward, error) {
 	res, err := ec.unmarshalInputRewardInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -17211,11 +17213,11 @@ func (ec *executionContext) marshalNSetClockPayload2ᚖdaymarkᚋgraphᚐSetCloc
 	return ec._SetClockPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNStreak2daymarkᚋinternalᚋcheckinᚐStreak(ctx context.Context, sel ast.SelectionSet, v checkin.Streak) graphql.Marshaler {
+func (ec *executionContext) marshalNStreak2daymarkᚋcheckinᚐStreak(ctx context.Context, sel ast.SelectionSet, v checkin.Streak) graphql.Marshaler {
 	return ec._Streak(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNStreak2ᚖdaymarkᚋinternalᚋcheckinᚐStreak(ctx context.Context, sel ast.SelectionSet, v *checkin.Streak) graphql.Marshaler {
+func (ec *executionContext) marshalNStreak2ᚖdaymarkᚋcheckinᚐStreak(ctx context.Context, sel ast.SelectionSet, v *checkin.Streak) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Streak!")
 		return graphql.Null
@@ -17299,13 +17301,13 @@ func (ec *executionContext) marshalNUndoDayPayload2ᚖdaymarkᚋstoreᚐResult(c
 	return ec._UndoDayPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNUndoDayStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
+func (ec *executionContext) unmarshalNUndoDayStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, v any) (checkin.Status, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.Status(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNUndoDayStatus2daymarkᚋinternalᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNUndoDayStatus2daymarkᚋcheckinᚐStatus(ctx context.Context, sel ast.SelectionSet, v checkin.Status) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -17314,13 +17316,13 @@ func (ec *executionContext) marshalNUndoDayStatus2daymarkᚋinternalᚋcheckin�
 	return res
 }
 
-func (ec *executionContext) unmarshalNUnit2daymarkᚋinternalᚋcheckinᚐUnit(ctx context.Context, v any) (checkin.Unit, error) {
+func (ec *executionContext) unmarshalNUnit2daymarkᚋcheckinᚋdaysᚐUnit(ctx context.Context, v any) (days.Unit, error) {
 	tmp, err := graphql.UnmarshalString(v)
-	res := checkin.Unit(tmp)
+	res := days.Unit(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNUnit2daymarkᚋinternalᚋcheckinᚐUnit(ctx context.Context, sel ast.SelectionSet, v checkin.Unit) graphql.Marshaler {
+func (ec *executionContext) marshalNUnit2daymarkᚋcheckinᚋdaysᚐUnit(ctx context.Context, sel ast.SelectionSet, v days.Unit) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -17334,7 +17336,7 @@ func (ec *executionContext) unmarshalNUpdateUserInput2daymarkᚋgraphᚐUpdateUs
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(ctx context.Context, sel ast.SelectionSet, v *checkin.User) graphql.Marshaler {
+func (ec *executionContext) marshalNUser2ᚖdaymarkᚋcheckinᚐUser(ctx context.Context, sel ast.SelectionSet, v *checkin.User) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "User!")
 		return graphql.Null
@@ -17342,13 +17344,13 @@ func (ec *executionContext) marshalNUser2ᚖdaymarkᚋinternalᚋcheckinᚐUser(
 	return ec._User(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNUserAction2daymarkᚋinternalᚋcheckinᚐUserAction(ctx context.Context, v any) (checkin.UserAction, error) {
+func (ec *executionContext) unmarshalNUserAction2daymarkᚋcheckinᚐUserAction(ctx context.Context, v any) (checkin.UserAction, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := checkin.UserAction(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNUserAction2daymarkᚋinternalᚋcheckinᚐUserAction(ctx context.Context, sel ast.SelectionSet, v checkin.UserAction) graphql.Marshaler {
+func (ec *executionContext) marshalNUserAction2daymarkᚋcheckinᚐUserAction(ctx context.Context, sel ast.SelectionSet, v checkin.UserAction) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -17357,13 +17359,13 @@ func (ec *executionContext) marshalNUserAction2daymarkᚋinternalᚋcheckinᚐUs
 	return res
 }
 
-func (ec *executionContext) unmarshalNUserAction2ᚕdaymarkᚋinternalᚋcheckinᚐUserActionᚄ(ctx context.Context, v any) ([]checkin.UserAction, error) {
+func (ec *executionContext) unmarshalNUserAction2ᚕdaymarkᚋcheckinᚐUserActionᚄ(ctx context.Context, v any) ([]checkin.UserAction, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]checkin.UserAction, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNUserAction2daymarkᚋinternalᚋcheckinᚐUserAction(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNUserAction2daymarkᚋcheckinᚐUserAction(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -17371,11 +17373,11 @@ func (ec *executionContext) unmarshalNUserAction2ᚕdaymarkᚋinternalᚋcheckin
 	return res, nil
 }
 
-func (ec *executionContext) marshalNUserAction2ᚕdaymarkᚋinternalᚋcheckinᚐUserActionᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.UserAction) graphql.Marshaler {
+func (ec *executionContext) marshalNUserAction2ᚕdaymarkᚋcheckinᚐUserActionᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.UserAction) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNUserAction2daymarkᚋinternalᚋcheckinᚐUserAction(ctx, sel, v[i])
+		return ec.marshalNUserAction2daymarkᚋcheckinᚐUserAction(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17411,15 +17413,15 @@ func (ec *executionContext) marshalNViewer2ᚖdaymarkᚋinternalᚋauthᚐCaller
 	return ec._Viewer(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday(ctx context.Context, v any) (checkin.Weekday, error) {
+func (ec *executionContext) unmarshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday(ctx context.Context, v any) (days.Weekday, error) {
 	tmp, err := graphql.UnmarshalString(v)
-	res := unmarshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday[tmp]
+	res := unmarshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday[tmp]
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday(ctx context.Context, sel ast.SelectionSet, v checkin.Weekday) graphql.Marshaler {
+func (ec *executionContext) marshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday(ctx context.Context, sel ast.SelectionSet, v days.Weekday) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(marshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday[v])
+	res := graphql.MarshalString(marshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday[v])
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Weekday!")
 	}
@@ -17427,33 +17429,33 @@ func (ec *executionContext) marshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekd
 }
 
 var (
-	unmarshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday = map[string]checkin.Weekday{
-		"MONDAY":    checkin.Monday,
-		"TUESDAY":   checkin.Tuesday,
-		"WEDNESDAY": checkin.Wednesday,
-		"THURSDAY":  checkin.Thursday,
-		"FRIDAY":    checkin.Friday,
-		"SATURDAY":  checkin.Saturday,
-		"SUNDAY":    checkin.Sunday,
+	unmarshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday = map[string]days.Weekday{
+		"MONDAY":    days.Monday,
+		"TUESDAY":   days.Tuesday,
+		"WEDNESDAY": days.Wednesday,
+		"THURSDAY":  days.Thursday,
+		"FRIDAY":    days.Friday,
+		"SATURDAY":  days.Saturday,
+		"SUNDAY":    days.Sunday,
 	}
-	marshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday = map[checkin.Weekday]string{
-		checkin.Monday:    "MONDAY",
-		checkin.Tuesday:   "TUESDAY",
-		checkin.Wednesday: "WEDNESDAY",
-		checkin.Thursday:  "THURSDAY",
-		checkin.Friday:    "FRIDAY",
-		checkin.Saturday:  "SATURDAY",
-		checkin.Sunday:    "SUNDAY",
+	marshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday = map[days.Weekday]string{
+		days.Monday:    "MONDAY",
+		days.Tuesday:   "TUESDAY",
+		days.Wednesday: "WEDNESDAY",
+		days.Thursday:  "THURSDAY",
+		days.Friday:    "FRIDAY",
+		days.Saturday:  "SATURDAY",
+		days.Sunday:    "SUNDAY",
 	}
 )
 
-func (ec *executionContext) unmarshalNWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWeekdayᚄ(ctx context.Context, v any) ([]checkin.Weekday, error) {
+func (ec *executionContext) unmarshalNWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx context.Context, v any) ([]days.Weekday, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
-	res := make([]checkin.Weekday, len(vSlice))
+	res := make([]days.Weekday, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -17461,11 +17463,11 @@ func (ec *executionContext) unmarshalNWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐ
 	return res, nil
 }
 
-func (ec *executionContext) marshalNWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWeekdayᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Weekday) graphql.Marshaler {
+func (ec *executionContext) marshalNWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx context.Context, sel ast.SelectionSet, v []days.Weekday) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday(ctx, sel, v[i])
+		return ec.marshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17619,7 +17621,7 @@ func (ec *executionContext) marshalN__TypeKind2string(ctx context.Context, sel a
 	return res
 }
 
-func (ec *executionContext) unmarshalOBalanceReason2ᚖdaymarkᚋinternalᚋcheckinᚐBalanceReason(ctx context.Context, v any) (*checkin.BalanceReason, error) {
+func (ec *executionContext) unmarshalOBalanceReason2ᚖdaymarkᚋcheckinᚐBalanceReason(ctx context.Context, v any) (*checkin.BalanceReason, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17628,7 +17630,7 @@ func (ec *executionContext) unmarshalOBalanceReason2ᚖdaymarkᚋinternalᚋchec
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOBalanceReason2ᚖdaymarkᚋinternalᚋcheckinᚐBalanceReason(ctx context.Context, sel ast.SelectionSet, v *checkin.BalanceReason) graphql.Marshaler {
+func (ec *executionContext) marshalOBalanceReason2ᚖdaymarkᚋcheckinᚐBalanceReason(ctx context.Context, sel ast.SelectionSet, v *checkin.BalanceReason) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -17638,7 +17640,7 @@ func (ec *executionContext) marshalOBalanceReason2ᚖdaymarkᚋinternalᚋchecki
 	return res
 }
 
-func (ec *executionContext) unmarshalOBonusInput2ᚕdaymarkᚋinternalᚋcheckinᚐBonusᚄ(ctx context.Context, v any) ([]checkin.Bonus, error) {
+func (ec *executionContext) unmarshalOBonusInput2ᚕdaymarkᚋcheckinᚐBonusᚄ(ctx context.Context, v any) ([]checkin.Bonus, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17647,7 +17649,7 @@ func (ec *executionContext) unmarshalOBonusInput2ᚕdaymarkᚋinternalᚋcheckin
 	res := make([]checkin.Bonus, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNBonusInput2daymarkᚋinternalᚋcheckinᚐBonus(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNBonusInput2daymarkᚋcheckinᚐBonus(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -17692,7 +17694,7 @@ func (ec *executionContext) marshalOCatchUp2ᚖdaymarkᚋstoreᚐCatchUp(ctx con
 	return ec._CatchUp(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx context.Context, v any) (*checkin.Day, error) {
+func (ec *executionContext) unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx context.Context, v any) (*days.Day, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17700,7 +17702,7 @@ func (ec *executionContext) unmarshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(ctx context.Context, sel ast.SelectionSet, v *checkin.Day) graphql.Marshaler {
+func (ec *executionContext) marshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx context.Context, sel ast.SelectionSet, v *days.Day) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -17710,7 +17712,7 @@ func (ec *executionContext) marshalODate2ᚖdaymarkᚋinternalᚋcheckinᚐDay(c
 	return res
 }
 
-func (ec *executionContext) unmarshalODateRange2ᚖdaymarkᚋinternalᚋcheckinᚐRange(ctx context.Context, v any) (*checkin.Range, error) {
+func (ec *executionContext) unmarshalODateRange2ᚖdaymarkᚋcheckinᚋdaysᚐRange(ctx context.Context, v any) (*days.Range, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17718,7 +17720,7 @@ func (ec *executionContext) unmarshalODateRange2ᚖdaymarkᚋinternalᚋcheckin�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalODateSpan2ᚖdaymarkᚋinternalᚋcheckinᚐRange(ctx context.Context, sel ast.SelectionSet, v *checkin.Range) graphql.Marshaler {
+func (ec *executionContext) marshalODateSpan2ᚖdaymarkᚋcheckinᚋdaysᚐRange(ctx context.Context, sel ast.SelectionSet, v *days.Range) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -17772,7 +17774,7 @@ func (ec *executionContext) marshalOFloat2ᚖfloat64(ctx context.Context, sel as
 	return graphql.WrapContextMarshaler(ctx, res)
 }
 
-func (ec *executionContext) unmarshalOGiftInput2ᚕdaymarkᚋinternalᚋcheckinᚐGiftᚄ(ctx context.Context, v any) ([]checkin.Gift, error) {
+func (ec *executionContext) unmarshalOGiftInput2ᚕdaymarkᚋcheckinᚐGiftᚄ(ctx context.Context, v any) ([]checkin.Gift, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17781,7 +17783,7 @@ func (ec *executionContext) unmarshalOGiftInput2ᚕdaymarkᚋinternalᚋcheckin�
 	res := make([]checkin.Gift, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNGiftInput2daymarkᚋinternalᚋcheckinᚐGift(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNGiftInput2daymarkᚋcheckinᚐGift(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -17875,7 +17877,7 @@ func (ec *executionContext) unmarshalOMakeUpRulesInput2ᚖdaymarkᚋgraphᚐMake
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOMeasure2ᚖdaymarkᚋinternalᚋcheckinᚐMeasure(ctx context.Context, v any) (*checkin.Measure, error) {
+func (ec *executionContext) unmarshalOMeasure2ᚖdaymarkᚋcheckinᚐMeasure(ctx context.Context, v any) (*checkin.Measure, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17884,7 +17886,7 @@ func (ec *executionContext) unmarshalOMeasure2ᚖdaymarkᚋinternalᚋcheckinᚐ
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOMeasure2ᚖdaymarkᚋinternalᚋcheckinᚐMeasure(ctx context.Context, sel ast.SelectionSet, v *checkin.Measure) graphql.Marshaler {
+func (ec *executionContext) marshalOMeasure2ᚖdaymarkᚋcheckinᚐMeasure(ctx context.Context, sel ast.SelectionSet, v *checkin.Measure) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -17894,7 +17896,7 @@ func (ec *executionContext) marshalOMeasure2ᚖdaymarkᚋinternalᚋcheckinᚐMe
 	return res
 }
 
-func (ec *executionContext) unmarshalOMilestoneInput2ᚕdaymarkᚋinternalᚋcheckinᚐMilestoneᚄ(ctx context.Context, v any) ([]checkin.Milestone, error) {
+func (ec *executionContext) unmarshalOMilestoneInput2ᚕdaymarkᚋcheckinᚐMilestoneᚄ(ctx context.Context, v any) ([]checkin.Milestone, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17903,7 +17905,7 @@ func (ec *executionContext) unmarshalOMilestoneInput2ᚕdaymarkᚋinternalᚋche
 	res := make([]checkin.Milestone, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNMilestoneInput2daymarkᚋinternalᚋcheckinᚐMilestone(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNMilestoneInput2daymarkᚋcheckinᚐMilestone(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -17911,7 +17913,7 @@ func (ec *executionContext) unmarshalOMilestoneInput2ᚕdaymarkᚋinternalᚋche
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalORanking2ᚕdaymarkᚋinternalᚋcheckinᚐRankingᚄ(ctx context.Context, v any) ([]checkin.Ranking, error) {
+func (ec *executionContext) unmarshalORanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx context.Context, v any) ([]checkin.Ranking, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17920,7 +17922,7 @@ func (ec *executionContext) unmarshalORanking2ᚕdaymarkᚋinternalᚋcheckinᚐ
 	res := make([]checkin.Ranking, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNRanking2daymarkᚋinternalᚋcheckinᚐRanking(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNRanking2daymarkᚋcheckinᚐRanking(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -17928,14 +17930,14 @@ func (ec *executionContext) unmarshalORanking2ᚕdaymarkᚋinternalᚋcheckinᚐ
 	return res, nil
 }
 
-func (ec *executionContext) marshalORanking2ᚕdaymarkᚋinternalᚋcheckinᚐRankingᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Ranking) graphql.Marshaler {
+func (ec *executionContext) marshalORanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Ranking) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRanking2daymarkᚋinternalᚋcheckinᚐRanking(ctx, sel, v[i])
+		return ec.marshalNRanking2daymarkᚋcheckinᚐRanking(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -17947,21 +17949,21 @@ func (ec *executionContext) marshalORanking2ᚕdaymarkᚋinternalᚋcheckinᚐRa
 	return ret
 }
 
-func (ec *executionContext) marshalORepairOffer2ᚖdaymarkᚋinternalᚋcheckinᚐRepairOffer(ctx context.Context, sel ast.SelectionSet, v *checkin.RepairOffer) graphql.Marshaler {
+func (ec *executionContext) marshalORepairOffer2ᚖdaymarkᚋcheckinᚐRepairOffer(ctx context.Context, sel ast.SelectionSet, v *checkin.RepairOffer) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RepairOffer(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOReward2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx context.Context, sel ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
+func (ec *executionContext) marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx context.Context, sel ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Reward(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalORewardInput2ᚕdaymarkᚋinternalᚋcheckinᚐRewardᚄ(ctx context.Context, v any) ([]checkin.Reward, error) {
+func (ec *executionContext) unmarshalORewardInput2ᚕdaymarkᚋcheckinᚐRewardᚄ(ctx context.Context, v any) ([]checkin.Reward, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -17970,7 +17972,7 @@ func (ec *executionContext) unmarshalORewardInput2ᚕdaymarkᚋinternalᚋchecki
 	res := make([]checkin.Reward, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNRewardInput2daymarkᚋinternalᚋcheckinᚐReward(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNRewardInput2daymarkᚋcheckinᚐReward(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -17978,7 +17980,7 @@ func (ec *executionContext) unmarshalORewardInput2ᚕdaymarkᚋinternalᚋchecki
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalORewardInput2ᚖdaymarkᚋinternalᚋcheckinᚐReward(ctx context.Context, v any) (*checkin.Reward, error) {
+func (ec *executionContext) unmarshalORewardInput2ᚖdaymarkᚋcheckinᚐReward(ctx context.Context, v any) (*checkin.Reward, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -18064,7 +18066,7 @@ func (ec *executionContext) marshalOString2ᚖstring(ctx context.Context, sel as
 	return res
 }
 
-func (ec *executionContext) unmarshalOUserAction2ᚕdaymarkᚋinternalᚋcheckinᚐUserActionᚄ(ctx context.Context, v any) ([]checkin.UserAction, error) {
+func (ec *executionContext) unmarshalOUserAction2ᚕdaymarkᚋcheckinᚐUserActionᚄ(ctx context.Context, v any) ([]checkin.UserAction, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -18073,7 +18075,7 @@ func (ec *executionContext) unmarshalOUserAction2ᚕdaymarkᚋinternalᚋcheckin
 	res := make([]checkin.UserAction, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNUserAction2daymarkᚋinternalᚋcheckinᚐUserAction(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNUserAction2daymarkᚋcheckinᚐUserAction(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -18081,14 +18083,14 @@ func (ec *executionContext) unmarshalOUserAction2ᚕdaymarkᚋinternalᚋcheckin
 	return res, nil
 }
 
-func (ec *executionContext) marshalOUserAction2ᚕdaymarkᚋinternalᚋcheckinᚐUserActionᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.UserAction) graphql.Marshaler {
+func (ec *executionContext) marshalOUserAction2ᚕdaymarkᚋcheckinᚐUserActionᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.UserAction) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNUserAction2daymarkᚋinternalᚋcheckinᚐUserAction(ctx, sel, v[i])
+		return ec.marshalNUserAction2daymarkᚋcheckinᚐUserAction(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18100,16 +18102,16 @@ func (ec *executionContext) marshalOUserAction2ᚕdaymarkᚋinternalᚋcheckin�
 	return ret
 }
 
-func (ec *executionContext) unmarshalOWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWeekdayᚄ(ctx context.Context, v any) ([]checkin.Weekday, error) {
+func (ec *executionContext) unmarshalOWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx context.Context, v any) ([]days.Weekday, error) {
 	if v == nil {
 		return nil, nil
 	}
 	vSlice := graphql.CoerceList(v)
 	var err error
-	res := make([]checkin.Weekday, len(vSlice))
+	res := make([]days.Weekday, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -18117,14 +18119,14 @@ func (ec *executionContext) unmarshalOWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐ
 	return res, nil
 }
 
-func (ec *executionContext) marshalOWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWeekdayᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Weekday) graphql.Marshaler {
+func (ec *executionContext) marshalOWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx context.Context, sel ast.SelectionSet, v []days.Weekday) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNWeekday2daymarkᚋinternalᚋcheckinᚐWeekday(ctx, sel, v[i])
+		return ec.marshalNWeekday2daymarkᚋcheckinᚋdaysᚐWeekday(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -18136,43 +18138,43 @@ func (ec *executionContext) marshalOWeekday2ᚕdaymarkᚋinternalᚋcheckinᚐWe
 	return ret
 }
 
-func (ec *executionContext) unmarshalOWeekday2ᚖdaymarkᚋinternalᚋcheckinᚐWeekday(ctx context.Context, v any) (*checkin.Weekday, error) {
+func (ec *executionContext) unmarshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday(ctx context.Context, v any) (*days.Weekday, error) {
 	if v == nil {
 		return nil, nil
 	}
 	tmp, err := graphql.UnmarshalString(v)
-	res := unmarshalOWeekday2ᚖdaymarkᚋinternalᚋcheckinᚐWeekday[tmp]
+	res := unmarshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday[tmp]
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOWeekday2ᚖdaymarkᚋinternalᚋcheckinᚐWeekday(ctx context.Context, sel ast.SelectionSet, v *checkin.Weekday) graphql.Marshaler {
+func (ec *executionContext) marshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday(ctx context.Context, sel ast.SelectionSet, v *days.Weekday) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(marshalOWeekday2ᚖdaymarkᚋinternalᚋcheckinᚐWeekday[*v])
+	res := graphql.MarshalString(marshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday[*v])
 	return res
 }
 
 var (
-	unmarshalOWeekday2ᚖdaymarkᚋinternalᚋcheckinᚐWeekday = map[string]checkin.Weekday{
-		"MONDAY":    checkin.Monday,
-		"TUESDAY":   checkin.Tuesday,
-		"WEDNESDAY": checkin.Wednesday,
-		"THURSDAY":  checkin.Thursday,
-		"FRIDAY":    checkin.Friday,
-		"SATURDAY":  checkin.Saturday,
-		"SUNDAY":    checkin.Sunday,
+	unmarshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday = map[string]days.Weekday{
+		"MONDAY":    days.Monday,
+		"TUESDAY":   days.Tuesday,
+		"WEDNESDAY": days.Wednesday,
+		"THURSDAY":  days.Thursday,
+		"FRIDAY":    days.Friday,
+		"SATURDAY":  days.Saturday,
+		"SUNDAY":    days.Sunday,
 	}
-	marshalOWeekday2ᚖdaymarkᚋinternalᚋcheckinᚐWeekday = map[checkin.Weekday]string{
-		checkin.Monday:    "MONDAY",
-		checkin.Tuesday:   "TUESDAY",
-		checkin.Wednesday: "WEDNESDAY",
-		checkin.Thursday:  "THURSDAY",
-		checkin.Friday:    "FRIDAY",
-		checkin.Saturday:  "SATURDAY",
-		checkin.Sunday:    "SUNDAY",
+	marshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday = map[days.Weekday]string{
+		days.Monday:    "MONDAY",
+		days.Tuesday:   "TUESDAY",
+		days.Wednesday: "WEDNESDAY",
+		days.Thursday:  "THURSDAY",
+		days.Friday:    "FRIDAY",
+		days.Saturday:  "SATURDAY",
+		days.Sunday:    "SUNDAY",
 	}
 )
 

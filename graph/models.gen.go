@@ -3,7 +3,8 @@
 package graph
 
 import (
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"time"
 
@@ -67,9 +68,9 @@ type EraseUserPayload struct {
 
 // At most 366 days, within 366 days of today.
 type ExcuseEveryoneInput struct {
-	Program string      `json:"program"`
-	From    checkin.Day `json:"from"`
-	To      checkin.Day `json:"to"`
+	Program string   `json:"program"`
+	From    days.Day `json:"from"`
+	To      days.Day `json:"to"`
 	// False withdraws the excuse, from the days that have not ended.
 	Excused bool `json:"excused"`
 	// It goes into `Program.changes`.
@@ -78,18 +79,18 @@ type ExcuseEveryoneInput struct {
 
 // At most 366 days, within 366 days of today.
 type ExcuseUserInput struct {
-	UserID  string      `json:"userId"`
-	Program string      `json:"program"`
-	From    checkin.Day `json:"from"`
-	To      checkin.Day `json:"to"`
+	UserID  string   `json:"userId"`
+	Program string   `json:"program"`
+	From    days.Day `json:"from"`
+	To      days.Day `json:"to"`
 	// False withdraws the excuse, from the days that have not ended.
 	Excused bool `json:"excused"`
 }
 
 type MakeUpInput struct {
-	UserID  *string     `json:"userId,omitempty"`
-	Program string      `json:"program"`
-	Date    checkin.Day `json:"date"`
+	UserID  *string  `json:"userId,omitempty"`
+	Program string   `json:"program"`
+	Date    days.Day `json:"date"`
 	// For support staff: skips the window, the monthly quota and the price, even where make-ups are off.
 	Free           bool    `json:"free"`
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
@@ -109,33 +110,33 @@ type MakeUpRulesInput struct {
 // A leaderboard that is added later fills by itself. A list replaces the whole list. Null leaves a field as it is,
 // except that it clears `freezePrice`, `dailyGoal`, `remindHours`, `opensOn` and `closesOn`.
 type ProgramInput struct {
-	ID                string                          `json:"id"`
-	Name              *string                         `json:"name,omitempty"`
-	TimeZone          *string                         `json:"timeZone,omitempty"`
-	DayStartHour      *int                            `json:"dayStartHour,omitempty"`
-	Leaderboards      []checkin.Ranking               `json:"leaderboards,omitempty"`
-	Partitions        *int                            `json:"partitions,omitempty"`
-	Cycle             []checkin.Reward                `json:"cycle,omitempty"`
-	Milestones        []checkin.Milestone             `json:"milestones,omitempty"`
-	Gifts             []checkin.Gift                  `json:"gifts,omitempty"`
-	MakeUp            *MakeUpRulesInput               `json:"makeUp,omitempty"`
-	MaxFreezes        *int                            `json:"maxFreezes,omitempty"`
-	FreezePrice       graphql.Omittable[*int]         `json:"freezePrice,omitempty"`
-	UserMay           []checkin.UserAction            `json:"userMay,omitempty"`
-	WeekStart         *checkin.Weekday                `json:"weekStart,omitempty"`
-	RestDays          []checkin.Weekday               `json:"restDays,omitempty"`
-	RestDaysPerWeek   *int                            `json:"restDaysPerWeek,omitempty"`
-	DailyGoal         graphql.Omittable[*int]         `json:"dailyGoal,omitempty"`
-	LateDays          *int                            `json:"lateDays,omitempty"`
-	RemindHours       graphql.Omittable[*int]         `json:"remindHours,omitempty"`
-	OpensOn           graphql.Omittable[*checkin.Day] `json:"opensOn,omitempty"`
-	ClosesOn          graphql.Omittable[*checkin.Day] `json:"closesOn,omitempty"`
-	CycleBy           *checkin.Measure                `json:"cycleBy,omitempty"`
-	CycleHolds        *bool                           `json:"cycleHolds,omitempty"`
-	Bonuses           []checkin.Bonus                 `json:"bonuses,omitempty"`
-	HistoryLength     *int                            `json:"historyLength,omitempty"`
-	Tags              []string                        `json:"tags,omitempty"`
-	GroupLeaderboards []checkin.Ranking               `json:"groupLeaderboards,omitempty"`
+	ID                string                       `json:"id"`
+	Name              *string                      `json:"name,omitempty"`
+	TimeZone          *string                      `json:"timeZone,omitempty"`
+	DayStartHour      *int                         `json:"dayStartHour,omitempty"`
+	Leaderboards      []checkin.Ranking            `json:"leaderboards,omitempty"`
+	Partitions        *int                         `json:"partitions,omitempty"`
+	Cycle             []checkin.Reward             `json:"cycle,omitempty"`
+	Milestones        []checkin.Milestone          `json:"milestones,omitempty"`
+	Gifts             []checkin.Gift               `json:"gifts,omitempty"`
+	MakeUp            *MakeUpRulesInput            `json:"makeUp,omitempty"`
+	MaxFreezes        *int                         `json:"maxFreezes,omitempty"`
+	FreezePrice       graphql.Omittable[*int]      `json:"freezePrice,omitempty"`
+	UserMay           []checkin.UserAction         `json:"userMay,omitempty"`
+	WeekStart         *days.Weekday                `json:"weekStart,omitempty"`
+	RestDays          []days.Weekday               `json:"restDays,omitempty"`
+	RestDaysPerWeek   *int                         `json:"restDaysPerWeek,omitempty"`
+	DailyGoal         graphql.Omittable[*int]      `json:"dailyGoal,omitempty"`
+	LateDays          *int                         `json:"lateDays,omitempty"`
+	RemindHours       graphql.Omittable[*int]      `json:"remindHours,omitempty"`
+	OpensOn           graphql.Omittable[*days.Day] `json:"opensOn,omitempty"`
+	ClosesOn          graphql.Omittable[*days.Day] `json:"closesOn,omitempty"`
+	CycleBy           *checkin.Measure             `json:"cycleBy,omitempty"`
+	CycleHolds        *bool                        `json:"cycleHolds,omitempty"`
+	Bonuses           []checkin.Bonus              `json:"bonuses,omitempty"`
+	HistoryLength     *int                         `json:"historyLength,omitempty"`
+	Tags              []string                     `json:"tags,omitempty"`
+	GroupLeaderboards []checkin.Ranking            `json:"groupLeaderboards,omitempty"`
 }
 
 type ProgramPayload struct {
@@ -157,10 +158,10 @@ type SetClockPayload struct {
 }
 
 type UndoDayInput struct {
-	UserID         string      `json:"userId"`
-	Program        string      `json:"program"`
-	Date           checkin.Day `json:"date"`
-	IdempotencyKey *string     `json:"idempotencyKey,omitempty"`
+	UserID         string   `json:"userId"`
+	Program        string   `json:"program"`
+	Date           days.Day `json:"date"`
+	IdempotencyKey *string  `json:"idempotencyKey,omitempty"`
 }
 
 // A field left out stays as it is; null clears it.

@@ -11,14 +11,14 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 // MarshalDate writes a day as YYYY-MM-DD.
-func MarshalDate(day checkin.Day) graphql.Marshaler { return graphql.MarshalString(day.String()) }
+func MarshalDate(day days.Day) graphql.Marshaler { return graphql.MarshalString(day.String()) }
 
 // UnmarshalDate reads a day as YYYY-MM-DD.
-func UnmarshalDate(value any) (checkin.Day, error) { return checkin.ParseDay(fmt.Sprint(value)) }
+func UnmarshalDate(value any) (days.Day, error) { return days.Parse(fmt.Sprint(value)) }
 
 // MarshalDateTime writes an instant in UTC, and the zero time as null.
 func MarshalDateTime(instant time.Time) graphql.Marshaler { return graphql.MarshalTime(instant.UTC()) }
@@ -27,7 +27,7 @@ func MarshalDateTime(instant time.Time) graphql.Marshaler { return graphql.Marsh
 func UnmarshalDateTime(value any) (time.Time, error) {
 	text := fmt.Sprint(value)
 	instant, err := time.Parse(time.RFC3339, text)
-	if err != nil || checkin.CheckInstant("", instant) != nil {
+	if err != nil || days.CheckInstant("", instant) != nil {
 		return time.Time{}, fmt.Errorf("%.40q is not an instant such as 2026-03-01T08:00:00Z, from 1970 to 2199", text)
 	}
 	return instant.UTC(), nil

@@ -7,7 +7,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/store/analytics"
 )
 
@@ -32,8 +32,8 @@ func (q query) Analytics(ctx context.Context, program string, where *analytics.S
 
 type figures struct{}
 
-func (figures) Lifecycle(ctx context.Context, a *analytics.Analytics, from, to checkin.Day, unit checkin.Unit) ([]analytics.LifecyclePeriod, error) {
-	return a.Lifecycle(ctx, checkin.Range{From: from, To: to}, unit, analytics.Stages{
+func (figures) Lifecycle(ctx context.Context, a *analytics.Analytics, from, to days.Day, unit days.Unit) ([]analytics.LifecyclePeriod, error) {
+	return a.Lifecycle(ctx, days.Range{From: from, To: to}, unit, analytics.Stages{
 		Active:      asksFor(ctx, "active"),
 		New:         asksFor(ctx, "new"),
 		Returning:   asksFor(ctx, "returning"),
@@ -42,11 +42,11 @@ func (figures) Lifecycle(ctx context.Context, a *analytics.Analytics, from, to c
 	})
 }
 
-func (figures) Retention(ctx context.Context, a *analytics.Analytics, from, to checkin.Day, unit checkin.Unit, periods int, mode analytics.RetentionMode) (*analytics.Retention, error) {
-	if !asksFor(ctx, "average") && !asksFor(ctx, "cohorts", "cells") && periods <= checkin.MaxRangeDays {
+func (figures) Retention(ctx context.Context, a *analytics.Analytics, from, to days.Day, unit days.Unit, periods int, mode analytics.RetentionMode) (*analytics.Retention, error) {
+	if !asksFor(ctx, "average") && !asksFor(ctx, "cohorts", "cells") && periods <= days.MaxRangeDays {
 		periods = min(periods, 0)
 	}
-	return a.Retention(ctx, checkin.Range{From: from, To: to}, unit, periods, mode)
+	return a.Retention(ctx, days.Range{From: from, To: to}, unit, periods, mode)
 }
 
 // asksFor reports whether the field being resolved selects a path of fields.
@@ -58,4 +58,8 @@ func selects(operation *graphql.OperationContext, selections ast.SelectionSet, p
 	return len(path) == 0 || slices.ContainsFunc(graphql.CollectFields(operation, selections, nil), func(field graphql.CollectedField) bool {
 		return field.Name == path[0] && selects(operation, field.Selections, path[1:])
 	})
+}
+
+func (figures) Survival(ctx context.Context, a *analytics.Analytics, from, to days.Day, length int) ([]analytics.SurvivalStep, error) {
+	return a.Survival(ctx, from, to, length)
 }

@@ -3,8 +3,8 @@ package resolvers
 import (
 	"context"
 
+	"daymark/checkin"
 	"daymark/graph"
-	"daymark/internal/checkin"
 	"daymark/store"
 )
 

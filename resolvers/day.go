@@ -3,8 +3,9 @@ package resolvers
 import (
 	"context"
 
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/graph"
-	"daymark/internal/checkin"
 	"daymark/store"
 )
 
@@ -13,7 +14,7 @@ func (m mutation) CheckIn(ctx context.Context, in graph.CheckInInput) (*store.Re
 	if err != nil {
 		return nil, err
 	}
-	return m.store.CheckInWith(ctx, call, checkin.Visit{At: in.At, Amount: in.Amount})
+	return m.store.CheckIn(ctx, call, checkin.Visit{At: in.At, Amount: in.Amount})
 }
 
 func (m mutation) MakeUp(ctx context.Context, in graph.MakeUpInput) (*store.Result, error) {
@@ -39,5 +40,5 @@ func (m mutation) UndoDay(ctx context.Context, in graph.UndoDayInput) (*store.Re
 
 func (m mutation) ExcuseUser(ctx context.Context, in graph.ExcuseUserInput) (*store.Result, error) {
 	call := store.Call{Program: in.Program, UserID: in.UserID}
-	return m.store.ExcuseUser(ctx, call, checkin.Range{From: in.From, To: in.To}, in.Excused)
+	return m.store.ExcuseUser(ctx, call, days.Range{From: in.From, To: in.To}, in.Excused)
 }

@@ -3,7 +3,7 @@ package resolvers
 import (
 	"context"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/events"
 )

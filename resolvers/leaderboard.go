@@ -3,12 +3,13 @@ package resolvers
 import (
 	"context"
 
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/auth"
-	"daymark/internal/checkin"
 	"daymark/store/boards"
 )
 
-func (q query) Leaderboard(ctx context.Context, by checkin.Ranking, date *checkin.Day, program string, group *string) (*boards.Leaderboard, error) {
+func (q query) Leaderboard(ctx context.Context, by checkin.Ranking, date *days.Day, program string, group *string) (*boards.Leaderboard, error) {
 	return q.boards.Leaderboard(ctx, boards.Choice{Program: program, By: by, Date: date, Group: group})
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/naive"
 	"daymark/internal/testing/redistest"

@@ -6,7 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/naive"
 	"daymark/internal/testing/redistest"
@@ -151,7 +152,7 @@ func (a *modelledAPI) compareTotals(world *naive.World) {
 	var want, got payout
 	var held float64
 	for _, user := range world.Users {
-		held += float64(a.Read(user.ID, checkin.Range{}).Points)
+		held += float64(a.Read(user.ID, days.Range{}).Points)
 		for _, event := range a.feed[user.ID] {
 			switch {
 			case event.Reward == nil:

@@ -11,7 +11,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/naive"
 )
@@ -99,7 +100,7 @@ func listOf[T any](list []T) []T { return append([]T{}, list...) }
 func (a *modelledAPI) SaveProgram(p checkin.Program) {
 	input := apitest.Vars{
 		"id": p.ID, "leaderboards": listOf(p.Leaderboards), "groupLeaderboards": listOf(p.GroupLeaderboards), "tags": listOf(p.Tags),
-		"cycle": listOf(p.Cycle), "cycleBy": p.CycleBy(), "cycleHolds": p.CycleHolds,
+		"cycle": listOf(p.Cycle), "cycleBy": p.CycleBy, "cycleHolds": p.CycleHolds,
 		"milestones": listOf(p.Milestones), "bonuses": listOf(p.Bonuses), "gifts": p.Gifts,
 		"maxFreezes": p.MaxFreezes, "freezePrice": p.FreezePrice, "restDays": listOf(p.RestDays), "restDaysPerWeek": p.RestDaysPerWeek,
 		"dailyGoal": p.DailyGoal, "lateDays": p.LateDays, "remindHours": p.RemindHours, "opensOn": p.OpensOn, "closesOn": p.ClosesOn,
@@ -208,7 +209,7 @@ func (a *modelledAPI) importFile(action naive.Action) {
 	}
 }
 
-func (a *modelledAPI) Read(userID string, days checkin.Range) naive.State {
+func (a *modelledAPI) Read(userID string, days days.Range) naive.State {
 	var data struct{ User naive.State }
 	a.client().Into(a.t, &data, `query($program: ID!, $userId: ID, $from: Date, $to: Date, $fullWeek: Int!, $upcoming: Int!) {
 		user(program: $program, userId: $userId) {

@@ -6,10 +6,11 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"daymark/checkin"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 	"daymark/graph"
 	"daymark/internal/auth"
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
 	"daymark/store"
 	"daymark/store/analytics"
 )
@@ -22,7 +23,7 @@ func (q query) User(ctx context.Context, userID *string, program string) (*check
 	return q.store.User(ctx, program, id)
 }
 
-func (q query) Streak(ctx context.Context, userID *string, unit checkin.Unit, program string, minDays int) (*checkin.Streak, error) {
+func (q query) Streak(ctx context.Context, userID *string, unit days.Unit, program string, minDays int) (*checkin.Streak, error) {
 	u, err := q.User(ctx, userID, program)
 	if err != nil {
 		return nil, err
@@ -31,7 +32,7 @@ func (q query) Streak(ctx context.Context, userID *string, unit checkin.Unit, pr
 	return &streak, err
 }
 
-func (q query) Calendar(ctx context.Context, userID *string, from, to *checkin.Day, program string) (*checkin.Calendar, error) {
+func (q query) Calendar(ctx context.Context, userID *string, from, to *days.Day, program string) (*checkin.Calendar, error) {
 	u, err := q.User(ctx, userID, program)
 	if err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func (q query) Calendar(ctx context.Context, userID *string, from, to *checkin.D
 	return u.Calendar(from, to)
 }
 
-func (q query) DailyCount(ctx context.Context, date *checkin.Day, program string) (int, error) {
+func (q query) DailyCount(ctx context.Context, date *days.Day, program string) (int, error) {
 	return analytics.DailyCount(ctx, q.store, program, date)
 }
 

@@ -12,7 +12,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
@@ -31,8 +32,8 @@ type ArchivedProgram struct {
 	Rules checkin.Program
 	// Generation is set only if the program's short-lived keys follow.
 	Generation string
-	// TotalsFrom is nil for a program that had the first layout.
-	TotalsFrom *checkin.Day
+	// TotalsFrom is nil for a program that has no daily totals yet.
+	TotalsFrom *days.Day
 	Changes    []checkin.ProgramChange
 }
 
@@ -45,7 +46,7 @@ type ArchivedUser struct {
 
 // DayTotals is a day's totals, added up over all partitions.
 type DayTotals struct {
-	Day  checkin.Day      `json:"date"`
+	Day  days.Day         `json:"date"`
 	Sums map[string]int64 `json:"sums"`
 }
 
@@ -73,13 +74,13 @@ func (s *Store) Archive(ctx context.Context, to Archive) (leftOut, err error) {
 }
 
 // onlyDamaged reports whether every error in a tree of joined ones is about a
-// damaged definition. A program of a later release is sound, so it is not left out.
+// damaged definition. A program of another release is sound, so it is not left out.
 func onlyDamaged(err error) bool {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		return !slices.ContainsFunc(joined.Unwrap(), func(err error) bool { return !onlyDamaged(err) })
 	}
 	_, unreadable := errors.AsType[*UnreadableError](err)
-	return unreadable && !errors.Is(err, layout.ErrNewer)
+	return unreadable && !ofAnotherRelease(err)
 }
 
 func (p *Program) archive(ctx context.Context, to Archive) error {
@@ -102,7 +103,7 @@ func (p *Program) archive(ctx context.Context, to Archive) error {
 
 // archived takes the list of changes as it is stored.
 func (p *Program) archived(changes string) ArchivedProgram {
-	a := ArchivedProgram{Rules: *p.Program, TotalsFrom: p.TotalsFrom()}
+	a := ArchivedProgram{Rules: *p.Program, TotalsFrom: new(p.TotalsFrom())}
 	// A list that is missing or damaged is no reason to go without the users.
 	_ = json.Unmarshal([]byte(changes), &a.Changes)
 	return a
@@ -164,10 +165,7 @@ func (p *Program) archiveWithHistory(ctx context.Context, users []ArchivedUser, 
 
 // archiveTotals finds the days by their keys, so that it depends on no clock.
 func (p *Program) archiveTotals(ctx context.Context, to Archive) error {
-	if !p.Upgraded() {
-		return nil
-	}
-	days := map[checkin.Day]bool{}
+	days := map[days.Day]bool{}
 	err := p.ScanKeys(ctx, func(keys []string) error {
 		for _, key := range keys {
 			_, name := layout.SplitKey(key)
@@ -204,13 +202,13 @@ func (p *Program) archiveTotals(ctx context.Context, to Archive) error {
 }
 
 // totalsDay returns the day whose totals a key of that name holds, if it holds any.
-func totalsDay(name string) (checkin.Day, bool) {
+func totalsDay(name string) (days.Day, bool) {
 	digits, marked := strings.CutPrefix(name, layout.TotalsMark)
 	if !marked {
 		return 0, false
 	}
 	day, err := strconv.Atoi(digits)
-	return checkin.Day(day), err == nil
+	return days.Day(day), err == nil
 }
 
 func (t DayTotals) add(hash map[string]string) error {

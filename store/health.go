@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // maxClockSkew is how far a server's clock may be from Redis's. The server dates
@@ -16,11 +16,11 @@ func (s *Store) Ready(ctx context.Context) error {
 	if err := s.Redis.Probe(ctx); err != nil {
 		return err
 	}
-	return s.checkClock(ctx)
+	return s.CheckClock(ctx)
 }
 
-// checkClock refuses a real clock that is too far from Redis's.
-func (s *Store) checkClock(ctx context.Context) error {
+// CheckClock refuses a real clock that is too far from Redis's.
+func (s *Store) CheckClock(ctx context.Context) error {
 	if s.clock.Stopped() {
 		return nil
 	}

@@ -13,29 +13,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
+	"daymark/checkin"
+	"daymark/checkin/clock"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 )
 
-var updateLayout = flag.Bool("update-layout", false, "write testdata/layout-2.txt again; only while that layout is not released")
+var updateLayout = flag.Bool("update-layout", false, "write testdata/layout.txt again; only while that layout is not released")
 
-// The golden files pin what Redis holds: the hash of ids, the tags, the day
+// The golden file pins what Redis holds: the hash of ids, the tags, the day
 // epoch, the bit order, and the form of every key and value.
-
-func TestTheLayoutInRedisStaysAsReleased(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
-		engine.StoreAsReleased(t, checkin.NewProgram("default"))
-		playForLayout(t, engine, func(*checkin.Program) {})
-		// An event's pointsAfter is a field that the release passes over.
-		got := regexp.MustCompile(`,"p":\d+`).ReplaceAllString(dumpLayout(t, engine.Client(t)), "")
-		want, err := os.ReadFile("testdata/layout-1.txt")
-		require.NoError(t, err)
-		assert.Equal(t, string(want), got)
-	})
-}
 
 func TestTheCurrentLayoutStaysAsItIs(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
@@ -47,7 +35,7 @@ func TestTheCurrentLayoutStaysAsItIs(t *testing.T) {
 		_, err := s.UpdateUser(t.Context(), store.Call{Program: "default", UserID: "a"}, checkin.Profile{Group: new("red"), AddTags: []string{"vip"}})
 		require.NoError(t, err)
 
-		const golden = "testdata/layout-2.txt"
+		const golden = "testdata/layout.txt"
 		got := dumpLayout(t, engine.Client(t))
 		if *updateLayout {
 			require.NoError(t, os.WriteFile(golden, []byte(got), 0o644))
@@ -69,7 +57,7 @@ func playForLayout(t *testing.T, engine storetest.Engine, edit func(*checkin.Pro
 		storetest.CheckIn(t, s, userID)
 	}
 	require.NoError(t, s.SetClock(storetest.Instant(t, "2026-05-02T08:00:00Z")))
-	_, err := s.CheckIn(ctx, store.Call{Program: "default", UserID: "007", IdempotencyKey: new("retry")})
+	_, err := s.CheckIn(ctx, store.Call{Program: "default", UserID: "007", IdempotencyKey: new("retry")}, checkin.Visit{})
 	require.NoError(t, err)
 	_, err = s.UpdateUser(ctx, store.Call{Program: "default", UserID: "7"}, checkin.Profile{Hidden: new(true)})
 	require.NoError(t, err)
@@ -80,7 +68,7 @@ func playForLayout(t *testing.T, engine storetest.Engine, edit func(*checkin.Pro
 func dumpLayout(t *testing.T, raw *redis.Client) string {
 	var dump strings.Builder
 	for _, key := range slices.Sorted(slices.Values(storetest.Keys(t, raw, "*"))) {
-		// Beside the registry are only keys that the release does not read or that hold
+		// Beside the registry are only keys that hold
 		// random tokens, and a receipt without an idempotency key has a short random name.
 		_, receipt, isReceipt := strings.Cut(key, "}:r:")
 		if strings.HasPrefix(key, "daymark:{programs}:") || strings.HasSuffix(key, "}:memo") || isReceipt && len(receipt) < 20 {
@@ -141,7 +129,7 @@ func TestEachPartitionLiesInItsOwnShareOfClusterSlots(t *testing.T) {
 
 func TestANewerLayoutIsRefused(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
-		require.NoError(t, engine.Client(t).HSet(t.Context(), "daymark:{programs}", "default", `{"layout":3,"rules":[]}`).Err())
+		require.NoError(t, engine.Client(t).HSet(t.Context(), "daymark:{programs}", "default", `{"layout":4,"rules":[]}`).Err())
 		_, err := engine.Open(t, store.Options{}).User(t.Context(), "default", "ann")
 		assert.ErrorContains(t, err, "upgrade Daymark")
 	})

@@ -8,7 +8,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
@@ -37,18 +38,11 @@ const (
 
 // Load starts to load a program that has no users, or does not exist yet.
 func (s *Store) Load(ctx context.Context, rules checkin.Program) (*Loader, error) {
-	target, err := s.Target(ctx, []string{rules.ID})
-	if err != nil {
-		return nil, err
-	}
-	return target.LoadArchived(ctx, ArchivedProgram{Rules: rules})
+	return s.LoadArchived(ctx, ArchivedProgram{Rules: rules})
 }
 
 func (s *Store) load(ctx context.Context, d *layout.Definition) (*Loader, error) {
 	p := s.programOf(d)
-	if err := p.RequireUpgrade(p.NewFeature()); err != nil {
-		return nil, err
-	}
 	l := &Loader{program: p, boards: p.KeptBoards(p.Today(ctx)), batches: make([]loadBatch, len(p.Parts)), leasedAt: time.Now()}
 	l.histories = make([][]ArchivedUser, len(p.Parts))
 	return l, l.lease(ctx, "nx")
@@ -72,13 +66,10 @@ func (l *Loader) lease(ctx context.Context, condition string) error {
 
 // Add takes a user who has not been added before.
 func (l *Loader) Add(ctx context.Context, userID string, record checkin.Record) error {
-	if err := l.program.RequireUpgrade(record.NewFeature()); err != nil {
-		return err
-	}
 	i := layout.PartitionIndex(userID, len(l.batches))
 	batch := &l.batches[i]
 	if batch.counts == nil {
-		batch.counts = map[checkin.Day]int{}
+		batch.counts = map[days.Day]int{}
 	}
 	// A test clock can start again before the boards that it had reached.
 	if record.WrittenAt.After(l.program.Store.Now(ctx)) {
@@ -144,5 +135,5 @@ func (l *Loader) Abandon(ctx context.Context) (published bool, err error) {
 	if current != nil && current.definition.Generation == generation {
 		return true, nil
 	}
-	return false, s.purge(ctx, generation)
+	return false, s.Purge(ctx, generation)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store/internal/layout"
 )
 
@@ -17,21 +17,15 @@ var ErrNewFeed = errors.New("the program needs a new event feed")
 
 // LoadArchived is Load for a program from an Archive. With a generation, its event
 // ids and cursors still hold, and the loader takes its short-lived keys.
-func (t Target) LoadArchived(ctx context.Context, p ArchivedProgram) (*Loader, error) {
-	s := t.store
+func (s *Store) LoadArchived(ctx context.Context, p ArchivedProgram) (*Loader, error) {
 	if err := p.Rules.Check(); err != nil {
 		return nil, err
 	}
-	d := &layout.Definition{
-		Layout: layout.First, Rules: p.Rules, Generation: p.Generation, Revision: layout.NewToken(),
-		// A list that is empty, and not nil, replaces that of a program without users.
-		Changes: append([]checkin.ProgramChange{}, p.Changes...),
-	}
-	if t.upgraded {
-		d.Layout, d.TotalsFrom = layout.Current, p.TotalsFrom
-	}
-	if t.upgraded && d.TotalsFrom == nil {
-		d.TotalsFrom = new(p.Rules.Timeline().DayAt(s.Now(ctx)))
+	d := s.newDefinition(ctx, p.Rules, p.Generation)
+	// A list that is empty, and not nil, replaces that of a program without users.
+	d.Changes = append([]checkin.ProgramChange{}, p.Changes...)
+	if p.TotalsFrom != nil {
+		d.TotalsFrom = *p.TotalsFrom
 	}
 	if p.Generation == "" {
 		d.Generation = layout.NewToken()
@@ -42,8 +36,7 @@ func (t Target) LoadArchived(ctx context.Context, p ArchivedProgram) (*Loader, e
 	if err != nil {
 		return nil, err
 	}
-	// Servers of the first release cannot read the current layout's events and receipts.
-	if taken || !t.upgraded && p.TotalsFrom != nil {
+	if taken {
 		return nil, ErrNewFeed
 	}
 	return s.load(ctx, d)
@@ -71,8 +64,8 @@ func (l *Loader) AddArchived(ctx context.Context, user ArchivedUser) error {
 	user.Record.TagIDs = slices.DeleteFunc(slices.Clone(user.Record.TagIDs), func(id checkin.TagID) bool { return id > p.LastTagID })
 	if user.Record.LogApplied < p.LogEnd {
 		// The log can pay the user and send events, which only the write path does.
-		if p.definition.Walk.Token == "" {
-			p.definition.Walk.Token = layout.NewToken()
+		if p.definition.CatchUp.Token == "" {
+			p.definition.CatchUp.Token = layout.NewToken()
 		}
 	} else {
 		// At the instant of its last write no day has ended, so only the rules make a difference.

@@ -8,7 +8,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
@@ -20,7 +21,7 @@ type loadBatch struct {
 	records []checkin.Record
 	// counts runs on from batch to batch and is written whole, because a pipeline
 	// that is resent must not add twice.
-	counts map[checkin.Day]int
+	counts map[days.Day]int
 }
 
 // write queues the records and all their index entries.
@@ -30,8 +31,8 @@ func (b loadBatch) write(ctx context.Context, pipe redis.Pipeliner, p *Program, 
 	cells, members := map[string][]any{}, map[layout.Set][]redis.Z{}
 	for i, userID := range b.userIDs {
 		number := b.first + i
-		records = append(records, part.RecordKey(userID), strconv.AppendInt(layout.EncodeRecord(p.definition.Layout, &b.records[i]), int64(number), 10))
-		indexes[i] = layout.IndexOf(p.definition.Layout, userID, &b.records[i], boards)
+		records = append(records, part.RecordKey(userID), strconv.AppendInt(b.records[i].Encode(), int64(number), 10))
+		indexes[i] = layout.IndexOf(userID, &b.records[i], boards)
 		for _, cell := range indexes[i].Cells {
 			key := part.ColumnKey(cell.Column, number/layout.IDsPerBlock)
 			cells[key] = append(cells[key], number%layout.IDsPerBlock, cell.Value)

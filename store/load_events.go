@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
@@ -21,7 +22,7 @@ type PlayedUser struct {
 // AddPlayed takes all of a program's users at once. It gives them the histories,
 // and the program the daily totals, that commits of their events would have left.
 func (l *Loader) AddPlayed(ctx context.Context, users []PlayedUser) error {
-	sums := map[checkin.Day]map[string]int64{}
+	sums := map[days.Day]map[string]int64{}
 	for _, user := range users {
 		history, err := l.historyOf(user.Events)
 		if err != nil {

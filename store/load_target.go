@@ -2,42 +2,9 @@ package store
 
 import (
 	"context"
-	"slices"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin"
 )
-
-// Target is a store that some programs are about to be restored to.
-type Target struct {
-	store      *Store
-	programIDs []string
-	// upgraded is false while a program that stays has the first layout. The
-	// restored ones then get that too, as old servers may still be running.
-	upgraded bool
-}
-
-// Target plans the restore of these programs.
-func (s *Store) Target(ctx context.Context, programIDs []string) (Target, error) {
-	registry, err := s.registry(ctx)
-	t := Target{store: s, programIDs: programIDs, upgraded: true}
-	for id, stored := range registry {
-		if s.hasFirstLayout(id, stored) && !slices.Contains(programIDs, id) {
-			t.upgraded = false
-		}
-	}
-	return t, err
-}
-
-// RequireUpgrade refuses a program that uses a feature, unless it will have the
-// current layout. An empty name is no feature.
-func (t Target) RequireUpgrade(programID, feature string) error {
-	if feature == "" || t.upgraded {
-		return nil
-	}
-	return fault.New(fault.BadUserInput, "program %q needs the new storage layout for its %s, and the programs here do not have that yet: %s",
-		programID, feature, upgradeAdvice)
-}
 
 // HasUsersError refuses to load over a program that has users.
 type HasUsersError struct{ Program string }
@@ -45,9 +12,9 @@ type HasUsersError struct{ Program string }
 func (e *HasUsersError) Error() string { return `program "` + e.Program + `" already has users` }
 
 // CheckEmpty refuses a program that a Loader's Publish would refuse.
-func (t Target) CheckEmpty(ctx context.Context) error {
-	for _, id := range t.programIDs {
-		p, err := t.store.findProgram(ctx, id)
+func (s *Store) CheckEmpty(ctx context.Context, programIDs []string) error {
+	for _, id := range programIDs {
+		p, err := s.findProgram(ctx, id)
 		if err != nil {
 			return err
 		}

@@ -9,14 +9,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
+	"daymark/store/upkeep"
 )
 
 func reload(t *testing.T, s *store.Store, programID, generation string) (*store.Loader, error) {
-	target, err := s.Target(t.Context(), []string{programID})
+	target, err := s.PlanRestore(t.Context(), []string{programID})
 	require.NoError(t, err)
 	return target.LoadArchived(t.Context(), store.ArchivedProgram{Rules: checkin.NewProgram(programID), Generation: generation})
 }
@@ -35,7 +36,7 @@ func TestAPublishedGenerationIsNeverFreed(t *testing.T) {
 		assert.NotContains(t, raw.ZRange(ctx, trash, 0, -1).Val(), generation, "after a late renewal")
 
 		require.NoError(t, raw.ZAdd(ctx, trash, redis.Z{Member: generation}).Err())
-		require.NoError(t, s.EmptyTrash(ctx))
+		require.NoError(t, upkeep.Trash{Store: s}.Run(ctx))
 		assert.NotContains(t, raw.ZRange(ctx, trash, 0, -1).Val(), generation)
 
 		published, err := loader.Abandon(ctx)

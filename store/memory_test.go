@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
@@ -52,7 +52,7 @@ func measureMemory(b *testing.B, idLength int) {
 	calls.SetLimit(64)
 	for n := range users {
 		calls.Go(func() error {
-			_, err := s.CheckIn(b.Context(), store.Call{Program: rules.ID, UserID: userID(n), IdempotencyKey: new("key")})
+			_, err := s.CheckIn(b.Context(), store.Call{Program: rules.ID, UserID: userID(n), IdempotencyKey: new("key")}, checkin.Visit{})
 			return err
 		})
 	}

@@ -8,7 +8,6 @@ import (
 type metrics struct {
 	checkIns   prometheus.Counter
 	conflicts  prometheus.Counter
-	sweeperLag prometheus.Gauge
 	dataLosses prometheus.Counter
 }
 
@@ -26,10 +25,6 @@ func newMetrics(registry prometheus.Registerer) metrics {
 		dataLosses: with.NewCounter(prometheus.CounterOpts{
 			Name: "daymark_data_losses_total",
 			Help: "Times that this server found all of the data gone from Redis, or replaced by other data.",
-		}),
-		sweeperLag: with.NewGauge(prometheus.GaugeOpts{
-			Name: "daymark_sweeper_lag_seconds",
-			Help: "How long ago the streak that the sweeper is reporting lapsed; 0 when none waits.",
 		}),
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 )
@@ -52,14 +52,14 @@ func Open(ctx context.Context, connection Connection, options Options) (*Store, 
 	return s, nil
 }
 
-// checkPrograms refuses data that a later release has upgraded, and warns of
-// programs that are damaged.
+// checkPrograms refuses data of a later release, and warns of programs that are
+// damaged. Data of an earlier release is left for package migrate to find.
 func (s *Store) checkPrograms(ctx context.Context) error {
 	_, err := s.findProgram(ctx, checkin.DefaultProgram)
 	if _, unreadable := errors.AsType[*UnreadableError](err); !unreadable && err != nil || errors.Is(err, layout.ErrNewer) {
 		return err
 	}
-	if _, err := s.StoredPrograms(ctx); err != nil {
+	if _, err := s.StoredPrograms(ctx); err != nil && !errors.Is(err, layout.ErrOlder) {
 		s.Log.WarnContext(ctx, "some programs cannot be read, and are not served", "error", err)
 	}
 	return nil

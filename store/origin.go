@@ -9,7 +9,7 @@ import (
 )
 
 // Origin returns the token that tells this data from any other, or "" if nothing
-// was ever stored. Data of the first release gets one here, if it can be written.
+// was ever stored. Data that has none gets one here, if it can be written.
 func (s *Store) Origin(ctx context.Context) (string, error) {
 	origin := redis.NewStringCmd(ctx, "get", s.Keys.OriginKey())
 	if err := s.Redis.Do(ctx, origin); err != nil || origin.Val() != "" {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 )
@@ -26,7 +26,7 @@ func TestReadingStoresNothing(t *testing.T) {
 		_, cursor := storetest.ReadFeed(t, s, nil, 10)
 		assert.Zero(t, boardSize(t, s, checkin.ByCurrentStreak))
 		requireNoMismatch(t, s)
-		require.NoError(t, s.Sweep(ctx))
+		require.NoError(t, storetest.Sweep(ctx, s))
 		require.NoError(t, s.WatchOrigin(ctx))
 		assert.Empty(t, storetest.Keys(t, engine.Client(t), "*"))
 

@@ -10,8 +10,9 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 	"daymark/store/internal/layout"
 )
 
@@ -25,7 +26,7 @@ type Program struct {
 	definition *layout.Definition
 	// stored is the registry's text, to compare against when it is replaced.
 	stored   string
-	timeline checkin.Timeline
+	timeline days.Timeline
 }
 
 // Generation is in each of the program's keys.
@@ -37,21 +38,24 @@ func (p *Program) Revision() string { return p.definition.Revision }
 // Stored is false for the default program before anything is written to it.
 func (p *Program) Stored() bool { return p.Generation() != layout.UnstoredGeneration }
 
+// TotalsFrom returns the day since which the daily totals have been counted.
+func (p *Program) TotalsFrom() days.Day { return p.definition.TotalsFrom }
+
 // PartitionOf returns the partition that holds a user.
 func (p *Program) PartitionOf(userID string) layout.Partition {
 	return p.Parts[layout.PartitionIndex(userID, len(p.Parts))]
 }
 
 // KeptBoards returns the boards that writes keep up on a day of the program.
-func (p *Program) KeptBoards(today checkin.Day) layout.KeptBoards {
+func (p *Program) KeptBoards(today days.Day) layout.KeptBoards {
 	return layout.BoardsKeptOn(p.Program, today)
 }
 
 // DayAt returns the date of an instant in the program's zone.
-func (p *Program) DayAt(instant time.Time) checkin.Day { return p.timeline.DayAt(instant) }
+func (p *Program) DayAt(instant time.Time) days.Day { return p.timeline.DayAt(instant) }
 
 // Today returns the date in the program's zone.
-func (p *Program) Today(ctx context.Context) checkin.Day { return p.DayAt(p.Store.Now(ctx)) }
+func (p *Program) Today(ctx context.Context) days.Day { return p.DayAt(p.Store.Now(ctx)) }
 
 // DayEndsAt returns the end of Today.
 func (p *Program) DayEndsAt(ctx context.Context) time.Time { return p.timeline.End(p.Today(ctx)) }
@@ -66,7 +70,7 @@ func (s *Store) Program(ctx context.Context, id string) (*Program, error) {
 	case p != nil || err != nil:
 		return p, err
 	case id == checkin.DefaultProgram:
-		return s.unstoredDefault(ctx)
+		return s.unstoredDefault(ctx), nil
 	default:
 		return nil, errNoProgram(id)
 	}
@@ -76,19 +80,24 @@ func errNoProgram(id string) error {
 	return fault.New(fault.NotFound, "program: there is no program %q", id)
 }
 
-func (s *Store) unstoredDefault(ctx context.Context) (*Program, error) {
-	d, err := s.newDefinition(ctx, checkin.NewProgram(checkin.DefaultProgram), layout.UnstoredGeneration)
-	if err != nil {
-		return nil, err
-	}
+func (s *Store) unstoredDefault(ctx context.Context) *Program {
+	d := s.newDefinition(ctx, checkin.NewProgram(checkin.DefaultProgram), layout.UnstoredGeneration)
 	d.Revision = layout.FirstRevision
-	return s.programOf(d), nil
+	return s.programOf(d)
+}
+
+// newDefinition is for a program that is created or restored.
+func (s *Store) newDefinition(ctx context.Context, rules checkin.Program, generation string) *layout.Definition {
+	return &layout.Definition{
+		Layout: layout.Current, Rules: rules, Generation: generation, Revision: layout.NewToken(),
+		TotalsFrom: rules.Timeline().DayAt(s.Now(ctx)),
+	}
 }
 
 // Programs returns every program: the default one, and then the others by id.
 // If some cannot be read, it returns the rest with an error that names them.
 func (s *Store) Programs(ctx context.Context) ([]Program, error) {
-	registry, err := s.registry(ctx)
+	registry, err := s.Registry(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -96,24 +105,30 @@ func (s *Store) Programs(ctx context.Context) ([]Program, error) {
 	if registry[checkin.DefaultProgram] != "" {
 		return programs, failures
 	}
-	unstored, err := s.unstoredDefault(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return append([]Program{*unstored}, programs...), failures
+	return append([]Program{*s.unstoredDefault(ctx)}, programs...), failures
 }
 
 // StoredPrograms is Programs without a default one that is not stored yet.
 func (s *Store) StoredPrograms(ctx context.Context) ([]Program, error) {
-	registry, err := s.registry(ctx)
+	registry, err := s.Registry(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return s.openAll(ctx, registry)
 }
 
-// registry returns each stored definition by its program's id.
-func (s *Store) registry(ctx context.Context) (map[string]string, error) {
+// EachProgram goes on after a failure, so that one program cannot starve the rest.
+func (s *Store) EachProgram(ctx context.Context, chore func(*Program) error) error {
+	programs, err := s.StoredPrograms(ctx)
+	failures := []error{err}
+	for i := range programs {
+		failures = append(failures, chore(&programs[i]))
+	}
+	return errors.Join(failures...)
+}
+
+// Registry returns each stored definition by its program's id.
+func (s *Store) Registry(ctx context.Context) (map[string]string, error) {
 	all := redis.NewMapStringStringCmd(ctx, "hgetall", s.Keys.ProgramsKey())
 	err := s.Redis.Do(ctx, all)
 	return all.Val(), err
@@ -171,6 +186,11 @@ func (e *UnreadableError) Error() string { return fmt.Sprintf("program %q: %v", 
 
 func (e *UnreadableError) Unwrap() error { return e.cause }
 
+// ofAnotherRelease tells a program that is sound, but not in this release's layout, from a damaged one.
+func ofAnotherRelease(err error) bool {
+	return errors.Is(err, layout.ErrNewer) || errors.Is(err, layout.ErrOlder)
+}
+
 // openProgram makes a Program of the registry's text, or nil of none. It first
 // finishes a change that was left pending.
 func (s *Store) openProgram(ctx context.Context, id, stored string) (*Program, error) {
@@ -206,7 +226,6 @@ func (s *Store) decodeProgram(stored string) (*Program, error) {
 }
 
 func (s *Store) programOf(d *layout.Definition) *Program {
-	d.Rules.OldLayout = d.Layout == layout.First
 	return &Program{
 		Program:    &d.Rules,
 		Store:      s,

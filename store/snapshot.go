@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
@@ -129,7 +129,7 @@ func (p programSnapshot) archiveUsers(part layout.Partition, to Archive) error {
 }
 
 func (p programSnapshot) archiveTotals(to Archive) error {
-	days := map[checkin.Day]DayTotals{}
+	days := map[days.Day]DayTotals{}
 	for _, part := range p.Parts {
 		for _, name := range p.names[part] {
 			day, ok := totalsDay(name)

@@ -1,6 +1,6 @@
 // Package store keeps programs and users in Redis. A user's record is the truth,
 // and every bitmap, count and board is derived from it in the same commit. The
-// rules themselves are in internal/checkin, and the packages below this one read
+// rules themselves are in checkin, and the packages below this one read
 // what it writes.
 package store
 
@@ -15,7 +15,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"daymark/internal/clock"
+	"daymark/checkin/clock"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 )
@@ -39,6 +39,8 @@ type Store struct {
 	Keys      layout.Keys
 	ChunkBits int
 	Log       *slog.Logger
+	// These wake background jobs. WritesBegan is sent when there are writes to announce.
+	ClockMoved, RulesChanged, WritesBegan Signal
 
 	clock   *clock.Clock
 	metrics metrics
@@ -49,10 +51,8 @@ type Store struct {
 	activity  *activity
 	// origin is the token that the data had when it was last seen.
 	origin atomic.Pointer[string]
-	// walked maps a generation to the token of the last walk that was seen to have ended.
-	walked sync.Map
-	// These wake chores of Upkeep.
-	clockMoved, rulesChanged chan struct{}
+	// caughtUp maps a program's id to the token of the last catching up that was seen to have ended.
+	caughtUp sync.Map
 }
 
 func newStore(options Options) (*Store, error) {
@@ -60,15 +60,13 @@ func newStore(options Options) (*Store, error) {
 		return nil, &SettingError{Setting: PrefixSetting, Problem: "must hold no braces, since Redis Cluster places a key by them"}
 	}
 	return &Store{
-		Keys:         layout.Keys(cmp.Or(options.Prefix, "daymark")),
-		ChunkBits:    cmp.Or(options.ChunkBits, 1_000_000),
-		Log:          cmp.Or(options.Log, slog.Default()),
-		clock:        cmp.Or(options.Clock, &clock.Clock{}),
-		metrics:      newMetrics(options.Metrics),
-		userLocks:    newUserLocks(),
-		activity:     newActivity(),
-		rulesChanged: make(chan struct{}, 1),
-		clockMoved:   make(chan struct{}, 1),
+		Keys:      layout.Keys(cmp.Or(options.Prefix, "daymark")),
+		ChunkBits: cmp.Or(options.ChunkBits, 1_000_000),
+		Log:       cmp.Or(options.Log, slog.Default()),
+		clock:     cmp.Or(options.Clock, &clock.Clock{}),
+		metrics:   newMetrics(options.Metrics),
+		userLocks: newUserLocks(),
+		activity:  newActivity(),
 	}, nil
 }
 
@@ -83,6 +81,31 @@ func (s *Store) SetClock(to time.Time) error {
 	if err := s.clock.Set(to); err != nil {
 		return err
 	}
-	wake(s.clockMoved)
+	s.ClockMoved.send()
 	return nil
+}
+
+// Signal tells any number of listeners that something has happened in this process.
+type Signal struct {
+	mu   sync.Mutex
+	next chan struct{}
+}
+
+// Next returns a channel that is closed when it next happens.
+func (s *Signal) Next() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.next == nil {
+		s.next = make(chan struct{})
+	}
+	return s.next
+}
+
+func (s *Signal) send() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.next != nil {
+		close(s.next)
+		s.next = nil
+	}
 }

@@ -4,7 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
@@ -25,30 +26,24 @@ func (p *Program) settled(ctx context.Context, userID string, record layout.Stor
 	return user, err
 }
 
-// act is write for a change that a user's own token may ask for. The actions
+// act is Write for a change that a user's own token may ask for. The actions
 // are checked against the very rules and record that the commit follows.
-func (s *Store) act(ctx context.Context, c change, actions ...checkin.UserAction) (*Result, error) {
-	if rule := c.rule; c.FromUser {
-		c.rule = func(u *checkin.User) (checkin.Outcome, error) {
+func (s *Store) act(ctx context.Context, c Change, actions ...checkin.UserAction) (*Result, error) {
+	if rule := c.Rule; c.FromUser {
+		c.Rule = func(u *checkin.User) (checkin.Outcome, error) {
 			if err := u.Permit(actions...); err != nil {
 				return checkin.Outcome{}, err
 			}
 			return rule(u)
 		}
 	}
-	return s.write(ctx, c)
+	return s.Write(ctx, c)
 }
 
-// CheckIn checks a user in for their today.
-func (s *Store) CheckIn(ctx context.Context, call Call) (*Result, error) {
-	return s.CheckInWith(ctx, call, checkin.Visit{})
-}
-
-// CheckInWith is CheckIn for a visit that may be late, or have an amount.
-func (s *Store) CheckInWith(ctx context.Context, call Call, visit checkin.Visit) (*Result, error) {
+// CheckIn counts a visit, which may be late or have an amount.
+func (s *Store) CheckIn(ctx context.Context, call Call, visit checkin.Visit) (*Result, error) {
 	visit.Keyed = call.IdempotencyKey != nil
-	// An argument that is left out adds nothing, so that a retry also matches
-	// the receipt of a server that does not know the argument.
+	// An argument that is left out adds nothing, as in the receipts that are stored.
 	var arguments string
 	if visit.At != nil {
 		arguments += fmt.Sprint(" at ", visit.At.UnixMilli())
@@ -56,9 +51,9 @@ func (s *Store) CheckInWith(ctx context.Context, call Call, visit checkin.Visit)
 	if visit.Amount != nil && *visit.Amount != 1 {
 		arguments += fmt.Sprint(" amount ", *visit.Amount)
 	}
-	result, err := s.act(ctx, change{
-		Call: call, mutation: "checkIn", arguments: arguments,
-		rule: func(u *checkin.User) (checkin.Outcome, error) { return u.CheckInWith(visit) },
+	result, err := s.act(ctx, Change{
+		Call: call, Mutation: "checkIn", Arguments: arguments,
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.CheckInWith(visit) },
 	}, visit.Actions()...)
 	if err == nil && result.committed && result.Status == checkin.StatusCheckedIn {
 		s.metrics.checkIns.Inc()
@@ -67,53 +62,48 @@ func (s *Store) CheckInWith(ctx context.Context, call Call, visit checkin.Visit)
 }
 
 // MakeUp fills a missed day.
-func (s *Store) MakeUp(ctx context.Context, call Call, day checkin.Day, free bool) (*Result, error) {
-	return s.act(ctx, change{
-		Call: call, mutation: "makeUp", arguments: fmt.Sprint(day, free),
-		rule: func(u *checkin.User) (checkin.Outcome, error) { return u.MakeUp(day, free), nil },
+func (s *Store) MakeUp(ctx context.Context, call Call, day days.Day, free bool) (*Result, error) {
+	return s.act(ctx, Change{
+		Call: call, Mutation: "makeUp", Arguments: fmt.Sprint(day, free),
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.MakeUp(day, free), nil },
 	}, checkin.ActionMakeUp)
 }
 
 // RepairStreak makes up all the days of the user's repair offer, or none.
 func (s *Store) RepairStreak(ctx context.Context, call Call) (*Result, error) {
-	return s.act(ctx, change{
-		Call: call, mutation: "repairStreak",
-		rule: func(u *checkin.User) (checkin.Outcome, error) { return u.RepairStreak(), nil },
+	return s.act(ctx, Change{
+		Call: call, Mutation: "repairStreak",
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.RepairStreak(), nil },
 	}, checkin.ActionMakeUp)
 }
 
 // UndoDay takes back a check-in or a make-up.
-func (s *Store) UndoDay(ctx context.Context, call Call, day checkin.Day) (*Result, error) {
-	return s.write(ctx, change{
-		Call: call, mutation: "undoDay", arguments: day.String(),
-		rule: func(u *checkin.User) (checkin.Outcome, error) { return u.UndoDay(day), nil },
+func (s *Store) UndoDay(ctx context.Context, call Call, day days.Day) (*Result, error) {
+	return s.Write(ctx, Change{
+		Call: call, Mutation: "undoDay", Arguments: day.String(),
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.UndoDay(day), nil },
 	})
 }
 
 // ExcuseUser excuses days for one user, or withdraws the excuse.
-func (s *Store) ExcuseUser(ctx context.Context, call Call, days checkin.Range, excused bool) (*Result, error) {
-	return s.write(ctx, change{
+func (s *Store) ExcuseUser(ctx context.Context, call Call, days days.Range, excused bool) (*Result, error) {
+	return s.Write(ctx, Change{
 		Call: call,
-		rule: func(u *checkin.User) (checkin.Outcome, error) { return checkin.Outcome{}, u.Excuse(days, excused) },
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return checkin.Outcome{}, u.Excuse(days, excused) },
 	})
 }
 
 // Claim takes a gift.
 func (s *Store) Claim(ctx context.Context, call Call, gift string) (*Result, error) {
-	return s.act(ctx, change{
-		Call: call, mutation: "claim", arguments: gift,
-		rule: func(u *checkin.User) (checkin.Outcome, error) { return u.Claim(gift) },
+	return s.act(ctx, Change{
+		Call: call, Mutation: "claim", Arguments: gift,
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.Claim(gift) },
 	}, checkin.ActionClaim)
 }
 
 // BuyFreeze spends points on one freeze.
 func (s *Store) BuyFreeze(ctx context.Context, call Call) (*Result, error) {
-	return s.act(ctx, change{Call: call, mutation: "buyFreeze", rule: (*checkin.User).BuyFreeze}, checkin.ActionBuyFreeze)
-}
-
-// AdjustBalance is Adjust for points and freezes alone.
-func (s *Store) AdjustBalance(ctx context.Context, call Call, points, freezes int) (*Result, error) {
-	return s.Adjust(ctx, call, checkin.Adjustment{Points: points, Freezes: freezes})
+	return s.act(ctx, Change{Call: call, Mutation: "buyFreeze", Rule: (*checkin.User).BuyFreeze}, checkin.ActionBuyFreeze)
 }
 
 // Adjust adds or takes away points, freezes and make-up cards.
@@ -125,16 +115,16 @@ func (s *Store) Adjust(ctx context.Context, call Call, adjustment checkin.Adjust
 	if adjustment.Note != nil {
 		arguments += fmt.Sprintf(" note %q", *adjustment.Note)
 	}
-	return s.write(ctx, change{
-		Call: call, mutation: "adjustBalance", arguments: arguments,
-		rule: func(u *checkin.User) (checkin.Outcome, error) { return u.Adjust(adjustment) },
+	return s.Write(ctx, Change{
+		Call: call, Mutation: "adjustBalance", Arguments: arguments,
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.Adjust(adjustment) },
 	})
 }
 
 // UpdateUser changes a user's profile.
 func (s *Store) UpdateUser(ctx context.Context, call Call, profile checkin.Profile) (*Result, error) {
-	return s.act(ctx, change{
+	return s.act(ctx, Change{
 		Call: call,
-		rule: func(u *checkin.User) (checkin.Outcome, error) { return checkin.Outcome{}, u.Update(profile) },
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return checkin.Outcome{}, u.Update(profile) },
 	}, profile.Actions()...)
 }

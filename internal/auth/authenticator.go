@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"strings"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // Authenticator turns an Authorization header into a Caller.

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/checkin/fault"
 	"daymark/internal/auth"
-	"daymark/internal/fault"
 )
 
 func authenticator(t *testing.T, config auth.Config) *auth.Authenticator {

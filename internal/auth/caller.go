@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // Caller is whoever sent a request. The zero value may do nothing.

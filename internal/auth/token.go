@@ -11,8 +11,8 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin"
+	"daymark/checkin/fault"
 	"daymark/internal/surrogate"
 )
 

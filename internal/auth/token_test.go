@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/checkin/fault"
 	"daymark/internal/auth"
-	"daymark/internal/fault"
 )
 
 // bearer signs a good token for ann, but for the changes. A nil removes a claim.

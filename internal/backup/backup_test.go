@@ -15,9 +15,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/checkin"
+	"daymark/checkin/clock"
 	"daymark/internal/backup"
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/analytics"
@@ -118,7 +118,7 @@ func TestADataFileBringsItsEventsAndReceiptsOnlyWhereTheyFit(t *testing.T) {
 			page, err := events.Read(ctx, s, "default", nil, 100)
 			require.NoError(t, err)
 			assert.Len(t, page.Events, step.events, step.why)
-			again, err := s.AdjustBalance(ctx, store.Call{Program: "default", UserID: "ada", IdempotencyKey: new("order-1")}, 100, 0)
+			again, err := s.Adjust(ctx, store.Call{Program: "default", UserID: "ada", IdempotencyKey: new("order-1")}, checkin.Adjustment{Points: 100})
 			require.NoError(t, err)
 			assert.Equal(t, step.points, again.User.Points, step.why)
 			for _, id := range []string{"default", "gym"} {
@@ -141,7 +141,7 @@ func TestARestoreKeepsEveryRecordUnderAnyPartitions(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, userLines(text), userLines(written(t, to)))
 			assert.Contains(t, written(t, to), fmt.Sprintf(`"partitions":%d,`, partitions))
-			_, err = to.CheckIn(ctx, store.Call{Program: "default", UserID: "newcomer"})
+			_, err = to.CheckIn(ctx, store.Call{Program: "default", UserID: "newcomer"}, checkin.Visit{})
 			require.NoError(t, err)
 			requireSound(t, to)
 		}
@@ -203,7 +203,7 @@ func TestARestoreThatFailsLeavesNothingBehind(t *testing.T) {
 
 				client := engine.Client(t)
 				client.AddHook(&intruder{when, func() {
-					_, err := other.CheckIn(ctx, store.Call{Program: "gym", UserID: "early"})
+					_, err := other.CheckIn(ctx, store.Call{Program: "gym", UserID: "early"}, checkin.Visit{})
 					assert.NoError(t, err)
 				}})
 				s, err := store.New(client, store.Options{Clock: clock.StoppedAt(other.Now(ctx))})
@@ -230,7 +230,7 @@ func TestARestoreThatFailsNeverTakesBackAProgram(t *testing.T) {
 		// The default program has appeared by the time that gym is about to.
 		client.AddHook(&intruder{`"timeZone":"Asia/Shanghai"`, func() {
 			for _, id := range []string{"default", "gym"} {
-				_, err := other.CheckIn(ctx, store.Call{Program: id, UserID: "early"})
+				_, err := other.CheckIn(ctx, store.Call{Program: id, UserID: "early"}, checkin.Visit{})
 				assert.NoError(t, err)
 			}
 		}})

@@ -11,8 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/backup"
-	"daymark/internal/checkin"
 	"daymark/internal/embedded"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
@@ -31,13 +32,13 @@ func loadUsers(b *testing.B, s *store.Store, users int) {
 		user, err := checkin.NewUser(fmt.Sprint("user-", i), checkin.Record{}, &rules, s.Now(ctx))
 		require.NoError(b, err)
 		user.CheckIn()
-		days := []checkin.Day{user.Today}
-		for ago := range checkin.Day(89) {
+		dates := []days.Day{user.Today}
+		for ago := range days.Day(89) {
 			if random.IntN(3) == 0 {
-				days = append(days, user.Today-ago-1)
+				dates = append(dates, user.Today-ago-1)
 			}
 		}
-		user.CheckedIn = checkin.DaysOf(days...)
+		user.CheckedIn = days.Of(dates...)
 		require.NoError(b, loader.Add(ctx, user.UserID, user.Record))
 	}
 	require.NoError(b, loader.Publish(ctx))
@@ -94,7 +95,7 @@ func BenchmarkDataFile(b *testing.B) {
 			var slowest time.Duration
 			for i := 0; b.Loop(); i++ {
 				started := time.Now()
-				_, err := s.AdjustBalance(ctx, store.Call{Program: "default", UserID: fmt.Sprint("user-", i%10_000)}, 1, 0)
+				_, err := s.Adjust(ctx, store.Call{Program: "default", UserID: fmt.Sprint("user-", i%10_000)}, checkin.Adjustment{Points: 1})
 				require.NoError(b, err)
 				slowest = max(slowest, time.Since(started))
 			}

@@ -9,14 +9,15 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 )
 
 const (
 	formatName = "daymark-backup"
-	// Version 2 only adds to version 1, so one reader takes both.
-	formatVersion = 2
+	// Each version only adds to the one before, so one reader takes them all.
+	formatVersion = 3
 )
 
 // header is the first line.
@@ -32,7 +33,7 @@ type line struct {
 	Program *checkin.Program `json:"program,omitempty"`
 	// Generation is only in a data file.
 	Generation string                  `json:"generation,omitempty"`
-	TotalsFrom *checkin.Day            `json:"totalsFrom,omitempty"`
+	TotalsFrom *days.Day               `json:"totalsFrom,omitempty"`
 	Changes    []checkin.ProgramChange `json:"changes,omitempty"`
 
 	User    string  `json:"user,omitempty"`

@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 )
 
@@ -71,7 +70,7 @@ func (b *Backup) reread(ctx context.Context, to store.Archive) error {
 func check(ctx context.Context, b *Backup, content io.Reader) (_ *Backup, err error) {
 	seed := maphash.MakeSeed()
 	var hashes []uint64
-	first := &roll{visit: func(user member) error {
+	first := &inventory{visit: func(user member) error {
 		hashes = append(hashes, maphash.Comparable(seed, user))
 		return nil
 	}}
@@ -92,7 +91,7 @@ func check(ctx context.Context, b *Backup, content io.Reader) (_ *Backup, err er
 		return b, nil
 	}
 	seen := map[member]bool{}
-	err = b.reread(ctx, &roll{visit: func(user member) error {
+	err = b.reread(ctx, &inventory{visit: func(user member) error {
 		if seen[user] {
 			return fmt.Errorf("it is damaged: user %q comes twice in program %q", user.userID, user.programID)
 		}
@@ -114,12 +113,10 @@ type listed struct {
 	rules      checkin.Program
 	generation string
 	users      int
-	// newFeature names something in it that the first layout cannot hold, or is empty.
-	newFeature string
 }
 
-// roll is a store.Archive that lists what a file holds, and shows visit each user's name.
-type roll struct {
+// inventory is a store.Archive that lists what a file holds, and shows visit each user's name.
+type inventory struct {
 	origins  []string
 	programs []listed
 	visit    func(member) error
@@ -127,37 +124,31 @@ type roll struct {
 
 // originsOrStandIn gives a data file of version 1 an origin that is the same each
 // time it is opened, so that one backup of it can replace another.
-func (r *roll) originsOrStandIn() []string {
+func (r *inventory) originsOrStandIn() []string {
 	if len(r.origins) == 0 && len(r.programs) > 0 && r.programs[0].generation != "" {
 		return []string{r.programs[0].generation}
 	}
 	return r.origins
 }
 
-func (r *roll) last() *listed { return &r.programs[len(r.programs)-1] }
+func (r *inventory) last() *listed { return &r.programs[len(r.programs)-1] }
 
-func (r *roll) Origins(origins []string) error {
+func (r *inventory) Origins(origins []string) error {
 	r.origins = origins
 	return nil
 }
 
-func (r *roll) Program(p store.ArchivedProgram) error {
-	r.programs = append(r.programs, listed{rules: p.Rules, generation: p.Generation, newFeature: p.Rules.NewFeature()})
+func (r *inventory) Program(p store.ArchivedProgram) error {
+	r.programs = append(r.programs, listed{rules: p.Rules, generation: p.Generation})
 	return nil
 }
 
-func (r *roll) User(user store.ArchivedUser) error {
+func (r *inventory) User(user store.ArchivedUser) error {
 	p := r.last()
 	p.users++
-	if p.newFeature == "" {
-		p.newFeature = user.Record.NewFeature()
-	}
 	return r.visit(member{p.rules.ID, user.ID})
 }
 
-func (r *roll) Totals(store.DayTotals) error {
-	r.last().newFeature = cmp.Or(r.last().newFeature, "daily totals")
-	return nil
-}
+func (*inventory) Totals(store.DayTotals) error { return nil }
 
-func (*roll) ShortLived(store.ShortLived) error { return nil }
+func (*inventory) ShortLived(store.ShortLived) error { return nil }

@@ -14,8 +14,10 @@ import (
 	"regexp"
 	"slices"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
+	"daymark/store/migrate"
 )
 
 // longestLine is more than twice the largest rules that a program can have.
@@ -73,8 +75,9 @@ type reader struct {
 	// checkKey is the last program's, and nil before the first.
 	checkKey func(store.ShortLived) error
 	// program is the last one, and totalsTo the last day that had totals there.
+	version               int
 	program               store.ArchivedProgram
-	totalsTo              *checkin.Day
+	totalsTo              *days.Day
 	programs, generations map[string]bool
 }
 
@@ -131,6 +134,7 @@ func (r *reader) takeHeader(text []byte) error {
 	if slices.Contains(h.Origins, "") {
 		return r.damaged(errors.New("an origin is empty"))
 	}
+	r.version = h.Version
 	return r.to.Origins(h.Origins)
 }
 
@@ -147,6 +151,7 @@ func (r *reader) takeEnd(text []byte) error {
 var generationForm = regexp.MustCompile(`^([a-z2-7]{10})?$`)
 
 func (r *reader) takeProgram(l line) error {
+	migrate.Rules(r.version, l.Program)
 	if err := l.Program.CheckWhole(); err != nil {
 		return r.damaged(err)
 	}
@@ -194,7 +199,7 @@ func (r *reader) takeUser(l line) error {
 		err = errors.New("the history is longer than the program keeps")
 	}
 	if err == nil && record.OwnZone != "" {
-		_, err = checkin.LoadZone(record.OwnZone)
+		_, err = days.LoadZone(record.OwnZone)
 	}
 	if err != nil {
 		return r.damaged(fmt.Errorf("user %q: %w", l.User, err))

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/checkin/clock"
 	"daymark/internal/backup"
-	"daymark/internal/clock"
 	"daymark/internal/embedded"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
@@ -58,7 +58,7 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		{text + "\n", "follows the checksum"},
 		{strings.Replace(text, first(ada), "", 1), "the count or the checksum"},
 		{strings.ReplaceAll(text, "\n", "\r\n"), "the count or the checksum"},
-		{edited(`"version":1`, `"version":3`), "version 3, and this release reads up to 2: upgrade Daymark"},
+		{edited(`"version":1`, `"version":4`), "version 4, and this release reads up to 3: upgrade Daymark"},
 		{edited(ada, first(ada)+first(ada)), `user "ada" comes twice in program "default"`},
 		{edited(ada, `{"user":"ada","record":"AQ=="}`+"\n"), `user "ada": the user record is damaged`},
 		{edited(ada, `{"user":"ada","record":"AQAAAAAAAAAAAAA="}`+"\n"), "not one that Daymark writes"},

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 )
 
@@ -52,7 +52,6 @@ func (b *Backup) Resume(ctx context.Context, s *store.Store) error {
 type restoration struct {
 	ctx        context.Context
 	store      *store.Store
-	target     store.Target
 	partitions int
 
 	// programIDs and loaders are in the order of the file, and the first published
@@ -69,7 +68,6 @@ type restoration struct {
 
 // plan chooses the programs, and refuses what it can before anything is written.
 func (r *restoration) plan(b *Backup) error {
-	var programs []listed
 	for _, p := range b.programs {
 		// Nearly every backup has a default program, wanted or not.
 		if p.rules.ID == checkin.DefaultProgram && p.users == 0 {
@@ -82,21 +80,11 @@ func (r *restoration) plan(b *Backup) error {
 				continue
 			}
 		}
-		programs, r.programIDs = append(programs, p), append(r.programIDs, p.rules.ID)
+		r.programIDs = append(r.programIDs, p.rules.ID)
 	}
-	r.result.Programs = len(programs)
+	r.result.Programs = len(r.programIDs)
 
-	target, err := r.store.Target(r.ctx, r.programIDs)
-	if err != nil {
-		return err
-	}
-	for _, p := range programs {
-		if err := target.RequireUpgrade(p.rules.ID, p.newFeature); err != nil {
-			return err
-		}
-	}
-	r.target = target
-	return target.CheckEmpty(r.ctx)
+	return r.store.CheckEmpty(r.ctx, r.programIDs)
 }
 
 func (r *restoration) run(b *Backup) error {
@@ -107,7 +95,7 @@ func (r *restoration) run(b *Backup) error {
 		return err
 	}
 	// Loading can take long enough for a running server to give a program users.
-	if err := r.target.CheckEmpty(r.ctx); err != nil {
+	if err := r.store.CheckEmpty(r.ctx, r.programIDs); err != nil {
 		return err
 	}
 	for _, loader := range r.loaders {
@@ -173,7 +161,7 @@ func (r *restoration) startProgram(p store.ArchivedProgram) (*store.Loader, erro
 	partitions := cmp.Or(r.partitions, p.Rules.Partitions)
 	// A receipt does not name its user, so it cannot follow them to another partition.
 	if p.Generation != "" && partitions == p.Rules.Partitions {
-		loader, err := r.target.LoadArchived(r.ctx, p)
+		loader, err := r.store.LoadArchived(r.ctx, p)
 		if !errors.Is(err, store.ErrNewFeed) {
 			r.reloaded = true
 			return loader, err
@@ -183,7 +171,7 @@ func (r *restoration) startProgram(p store.ArchivedProgram) (*store.Loader, erro
 		r.result.NewFeeds = append(r.result.NewFeeds, p.Rules.ID)
 	}
 	p.Generation, p.Rules.Partitions = "", partitions
-	return r.target.LoadArchived(r.ctx, p)
+	return r.store.LoadArchived(r.ctx, p)
 }
 
 // renewEvery is a number of users that loads in well under a minute.

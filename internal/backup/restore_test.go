@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
@@ -42,7 +43,7 @@ func TestADefaultProgramWithoutUsersGivesWayToOneInUse(t *testing.T) {
 			from, to := withDefault(c.inFile), withDefault(c.inTarget)
 			_, err := from.SaveProgram(ctx, "gym", func(*checkin.Program) {})
 			require.NoError(t, err)
-			_, err = from.CheckIn(ctx, store.Call{Program: "gym", UserID: "member"})
+			_, err = from.CheckIn(ctx, store.Call{Program: "gym", UserID: "member"}, checkin.Visit{})
 			require.NoError(t, err)
 			if c.targetHasUser {
 				storetest.CheckIn(t, to, "ann")
@@ -78,9 +79,9 @@ func TestNoCommandHasMoreArgumentsThanHostedServicesTake(t *testing.T) {
 		user, err := checkin.NewUser(fmt.Sprint(i), checkin.Record{}, &rules, s.Now(ctx))
 		require.NoError(t, err)
 		// Together, the users have ten years of days.
-		entry := checkin.EntryOn(user.Today - checkin.Day(i))
+		entry := checkin.EntryOn(user.Today - days.Day(i))
 		entry.DaysBefore = 1
-		_, _, err = user.Import(checkin.Past{Entries: []checkin.Entry{entry, checkin.EntryOn(user.Today - checkin.Day(i*2))}})
+		_, _, err = user.Import(checkin.Past{Entries: []checkin.Entry{entry, checkin.EntryOn(user.Today - days.Day(i*2))}})
 		require.NoError(t, err)
 		require.NoError(t, loader.Add(ctx, user.UserID, user.Record))
 	}

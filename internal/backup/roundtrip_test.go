@@ -11,18 +11,20 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
+	"daymark/checkin"
+	"daymark/checkin/clock"
+	"daymark/checkin/days"
 	"daymark/internal/embedded"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/analytics"
+	"daymark/store/upkeep"
 )
 
 var update = flag.Bool("update", false, "write the golden files of the current version again, which is right only before its release")
 
 var (
-	outage  = checkin.Range{From: checkin.Date(2026, 3, 3), To: checkin.Date(2026, 3, 3)}
+	outage  = days.Range{From: days.Date(2026, 3, 3), To: days.Date(2026, 3, 3)}
 	members = []string{"ada", "李雷", "max"}
 )
 
@@ -49,7 +51,7 @@ func playCampaign(t *testing.T, s *store.Store) {
 	_, err = s.UpdateUser(ctx, store.Call{Program: "default", UserID: "ada"}, checkin.Profile{AddTags: []string{"vip"}, Group: new("north")})
 	require.NoError(t, err)
 	require.NoError(t, s.SetClock(storetest.Instant(t, goldenInstant)))
-	require.NoError(t, s.Sweep(ctx))
+	require.NoError(t, storetest.Sweep(ctx, s))
 	_, err = s.ExcuseEveryone(ctx, "default", outage, true, nil)
 	require.NoError(t, err)
 }
@@ -61,7 +63,7 @@ type seen struct {
 	Records    []checkin.Record
 	Histories  [][]checkin.Event
 	Changes    []checkin.ProgramChange
-	TotalsFrom *checkin.Day
+	TotalsFrom *days.Day
 	Payouts    []analytics.Payout
 	Hourly     []int
 }
@@ -69,7 +71,7 @@ type seen struct {
 // goOn finishes catching up and checks everyone in, which draws their rewards.
 func goOn(t *testing.T, s *store.Store) (got seen) {
 	ctx := t.Context()
-	require.NoError(t, s.CatchUp(ctx))
+	require.NoError(t, upkeep.CatchUp{Store: s}.Run(ctx))
 	requireSound(t, s)
 	for _, id := range members {
 		storetest.CheckIn(t, s, id)
@@ -161,33 +163,9 @@ func TestTheGoldenFilesOfVersion2Restore(t *testing.T) {
 			got := goOn(t, s)
 			assert.Equal(t, "north", got.Records[0].Group)
 			assert.Equal(t, 1, got.Records[0].Freezes, "the excuse gave it back")
-			assert.Equal(t, new(checkin.Date(2026, 3, 1)), got.TotalsFrom)
+			assert.Equal(t, new(days.Date(2026, 3, 1)), got.TotalsFrom)
 			assert.Equal(t, new("Spring"), got.Changes[1].Note)
 			assert.Equal(t, 3, got.Hourly[8])
 		})
 	}
-}
-
-func TestBesideTheFirstLayoutOnlyWhatFitsItIsRestored(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
-		ctx, s := t.Context(), engine.OpenAt(t, goldenInstant)
-		engine.StoreAsReleased(t, checkin.NewProgram("old"))
-
-		plain := engine.Open(t, store.Options{Prefix: "plain"})
-		storetest.CheckIn(t, plain, "ann")
-		for _, text := range []string{golden(t, "v2.backup"), written(t, plain)} {
-			_, err := restore(ctx, s, text, 0)
-			require.ErrorContains(t, err, "run daymark upgrade")
-			assert.Empty(t, engine.Client(t).Keys(ctx, "daymark:*:u:*").Val())
-		}
-
-		restored, err := restore(ctx, s, golden(t, "v1.data"), 0)
-		require.NoError(t, err)
-		assert.Empty(t, restored.NewFeeds)
-		p, err := s.Program(ctx, "gym")
-		require.NoError(t, err)
-		assert.False(t, p.Upgraded())
-		assert.Equal(t, userLines(golden(t, "v1.backup")), userLines(written(t, s)))
-		requireSound(t, s)
-	})
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
+	"daymark/checkin/clock"
+	"daymark/checkin/days"
 )
 
 type commands struct {
@@ -30,7 +30,7 @@ type commands struct {
 	Backup  backupCommand  `cmd:"" help:"Write every program and its users to a file, while servers go on."`
 	Restore restoreCommand `cmd:"" help:"Load a backup, or the embedded engine's data file, into programs that have no users."`
 	Verify  verifyCommand  `cmd:"" help:"Check every bitmap, count and leaderboard against the users' records."`
-	Upgrade upgradeCommand `cmd:"" help:"Give every program the current storage layout, which the newer features need."`
+	Upgrade upgradeCommand `cmd:"" help:"Migrate the data of an earlier release, without serving."`
 
 	Storage   storageFlags     `embed:""`
 	TestClock time.Time        `placeholder:"INSTANT" help:"Stop this process's clock at an instant, such as 2026-03-01T08:00:00Z, until setClock moves it."`
@@ -45,6 +45,8 @@ type process struct {
 	log            *slog.Logger
 	clock          *clock.Clock
 	metrics        *prometheus.Registry
+	// migrates is set by a command that takes the data of an earlier release.
+	migrates bool
 }
 
 // The exit codes, beside 0.
@@ -76,14 +78,17 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		err = checkStorageChoice(command)
 	}
 	if err == nil && !line.TestClock.IsZero() {
-		err = checkin.CheckInstant("--test-clock", line.TestClock)
+		err = days.CheckInstant("--test-clock", line.TestClock)
 	}
 	if err != nil {
 		fmt.Fprintf(stderr, "daymark: %v (see daymark --help)\n", err)
 		return exitUsage
 	}
 
-	p := &process{line.Storage, stdin, stdout, stderr, slog.New(slog.NewTextHandler(stderr, nil)), &clock.Clock{}, prometheus.NewRegistry()}
+	p := &process{
+		storage: line.Storage, stdin: stdin, stdout: stdout, stderr: stderr,
+		log: slog.New(slog.NewTextHandler(stderr, nil)), clock: &clock.Clock{}, metrics: prometheus.NewRegistry(),
+	}
 	if !line.TestClock.IsZero() {
 		p.clock = clock.StoppedAt(line.TestClock)
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/embedded"
 	"daymark/internal/importer"
 	"daymark/store"

@@ -5,16 +5,16 @@ import (
 	"context"
 	"fmt"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/importer"
 )
 
 type importBitmapsCommand struct {
-	From   string       `required:"" placeholder:"URL" help:"The Redis that holds the bitmaps. It is only read."`
-	Keys   string       `required:"" placeholder:"PATTERN" help:"How a day's key is named, with {yyyy} or {yy}, {mm} or {m}, and {dd} or {d}: checkin_{yy}{mm}{dd}."`
-	Since  *checkin.Day `placeholder:"DATE" help:"Leave out keys before this date. A user's own key, such as checkin_250704, can look like one."`
-	Until  *checkin.Day `placeholder:"DATE" help:"Leave out keys after this date."`
-	Import importFlags  `embed:""`
+	From   string      `required:"" placeholder:"URL" help:"The Redis that holds the bitmaps. It is only read."`
+	Keys   string      `required:"" placeholder:"PATTERN" help:"How a day's key is named, with {yyyy} or {yy}, {mm} or {m}, and {dd} or {d}: checkin_{yy}{mm}{dd}."`
+	Since  *days.Day   `placeholder:"DATE" help:"Leave out keys before this date. A user's own key, such as checkin_250704, can look like one."`
+	Until  *days.Day   `placeholder:"DATE" help:"Leave out keys after this date."`
+	Import importFlags `embed:""`
 }
 
 func (c *importBitmapsCommand) Run(ctx context.Context, p *process) error {
@@ -22,7 +22,7 @@ func (c *importBitmapsCommand) Run(ctx context.Context, p *process) error {
 	if err != nil {
 		return fmt.Errorf("--keys: %w", err)
 	}
-	days := checkin.Range{From: *cmp.Or(c.Since, new(checkin.MinDay)), To: *cmp.Or(c.Until, new(checkin.MaxDay))}
+	days := days.Range{From: *cmp.Or(c.Since, new(days.Min)), To: *cmp.Or(c.Until, new(days.Max))}
 	if days.From > days.To {
 		return fmt.Errorf("--since: %s is after --until, %s", days.From, days.To)
 	}

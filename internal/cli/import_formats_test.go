@@ -10,10 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
 	"daymark/internal/testing/apitest"
-	"daymark/internal/testing/redistest"
-	"daymark/internal/testing/storetest"
 )
 
 func TestEachFormatHasItsFlags(t *testing.T) {
@@ -71,21 +68,4 @@ func TestImportedRecordsReachTheBoardsAndLaterDaysAddToThem(t *testing.T) {
 			total: leaderboard(by: TOTAL_DAYS) { ann: entry(userId: "ann") { rank score } }
 		}`, nil))
 	})
-}
-
-func TestAnImportThatNeedsTheUpgradeIsRefusedBeforeItWrites(t *testing.T) {
-	redis := redistest.New(t)
-	storetest.On(redis).StoreAsReleased(t, checkin.NewProgram("default"))
-	site := apitest.Site{Flags: []string{"--redis", redis.URL()}}
-	const table = "uid,last_checkin,streak,longest_streak\nann,2026-03-01,2,2\n"
-	for command, text := range map[string]string{
-		"import":         "uid,day,state\nann,2026-03-01,\nbob,2026-03-01,\nbob,2026-03-02,EXCUSED\n",
-		"import-streaks": table + "bob,2026-03-01,2,40\n",
-	} {
-		for _, program := range []string{"default", "new"} {
-			assert.Regexp(t, `nothing was imported: .*run daymark upgrade`, tryImport(t, site, text, command, "-", "--program", program).Stderr)
-		}
-	}
-	assert.Empty(t, redis.Keys(t, "*:u:*"))
-	mustImport(t, site, table, "import-streaks", "-")
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/fault"
 	"daymark/internal/embedded"
-	"daymark/internal/fault"
 	"daymark/internal/importer"
 	"daymark/store"
 )
@@ -32,7 +32,7 @@ const listedBadRows = 20
 type importJob struct {
 	importFlags
 	process *process
-	to      *store.Destination
+	to      *store.ImportPlan
 	badRows int
 	bar     *progressbar.ProgressBar
 }
@@ -46,7 +46,7 @@ func (f importFlags) with(ctx context.Context, p *process, use func(*importJob) 
 		access = embedded.Try
 	}
 	return p.withStore(ctx, access, func(s *store.Store) error {
-		to, err := s.Destination(ctx, f.Program, f.TimeZone)
+		to, err := s.PlanImport(ctx, f.Program, f.TimeZone)
 		if fault.CodeOf(err) == fault.BadUserInput {
 			return fmt.Errorf("--time-zone: %w", err)
 		}

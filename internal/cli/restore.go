@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
+	"daymark/checkin"
+	"daymark/checkin/fault"
 	"daymark/internal/backup"
-	"daymark/internal/checkin"
 	"daymark/internal/embedded"
-	"daymark/internal/fault"
 	"daymark/store"
 )
 

@@ -8,12 +8,14 @@ import (
 	"sync"
 	"time"
 
+	"daymark/checkin/fault"
 	"daymark/internal/embedded"
-	"daymark/internal/fault"
 	"daymark/internal/server"
 	"daymark/internal/webhook"
 	"daymark/resolvers"
 	"daymark/store"
+	"daymark/store/migrate"
+	"daymark/store/upkeep"
 	"daymark/web"
 )
 
@@ -32,9 +34,13 @@ func (c *serveCommand) Run(ctx context.Context, p *process) error {
 	if err := c.Serving.check(); err != nil {
 		return err
 	}
+	p.migrates = true
 	return p.withStore(ctx, embedded.Create, func(s *store.Store) error {
 		if len(p.storage.Redis) > 0 {
 			s.WarnOfDataLoss(ctx)
+		}
+		if err := migrate.Run(ctx, s); err != nil {
+			return err
 		}
 		return c.Serving.serve(ctx, p, s, site{storage: p.storage.describe()})
 	})
@@ -74,7 +80,7 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 	if err != nil {
 		return err
 	}
-	background.Go(func() { s.Upkeep(ctx, f.EventRetention) })
+	background.Go(func() { upkeep.Run(ctx, p.log, upkeep.Jobs(s, f.EventRetention, p.metrics)...) })
 	if f.Webhook.URL != "" {
 		dispatcher, err := webhook.New(f.Webhook, s, p.log, p.metrics)
 		if err != nil {

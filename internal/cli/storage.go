@@ -10,6 +10,7 @@ import (
 
 	"daymark/internal/embedded"
 	"daymark/store"
+	"daymark/store/migrate"
 )
 
 // storageFlags say where the data is. Every command but demo uses them.
@@ -44,6 +45,11 @@ func (p *process) withStore(ctx context.Context, access embedded.Access, use fun
 		return err
 	}
 	defer s.Close()
+	if !p.migrates {
+		if err := migrate.Check(ctx, s); err != nil {
+			return err
+		}
+	}
 	return use(s)
 }
 

@@ -4,20 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"daymark/internal/embedded"
 	"daymark/store"
+	"daymark/store/migrate"
+	"daymark/store/upkeep"
 )
 
 type upgradeCommand struct{}
 
 func (upgradeCommand) Help() string {
-	return "Run it once every server has this release: older servers refuse an upgraded program. " +
-		"It is safe while check-ins go on, and to run again. If it is stopped, the servers finish its work."
+	return "A server does the same when it starts. Servers of an earlier release refuse the data afterwards, so take a backup first. " +
+		"If it is stopped, run it again."
 }
 
 func (upgradeCommand) Run(ctx context.Context, p *process) error {
+	p.migrates = true
 	return p.withStore(ctx, embedded.Write, func(s *store.Store) error {
 		if err := p.storage.checkUsed(ctx, s); errors.Is(err, errUnused) {
 			fmt.Fprintf(p.stderr, "Nothing to upgrade: %v\n", err)
@@ -25,14 +27,10 @@ func (upgradeCommand) Run(ctx context.Context, p *process) error {
 		} else if err != nil {
 			return err
 		}
-		upgraded, err := s.Upgrade(ctx)
-		if len(upgraded) > 0 {
-			fmt.Fprintf(p.stdout, "Upgraded %s. Bringing the users up to date.\n", strings.Join(upgraded, ", "))
-		}
-		if err != nil {
+		if err := migrate.Run(ctx, s); err != nil {
 			return err
 		}
-		if err := s.CatchUp(ctx); err != nil {
+		if err := (upkeep.CatchUp{Store: s}).Run(ctx); err != nil {
 			return err
 		}
 		fmt.Fprintln(p.stdout, "Every program has the current layout.")

@@ -6,13 +6,12 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"daymark/internal/checkin"
 	"daymark/store"
 )
 
 const (
-	users = 2000
-	days  = 180
+	users      = 2000
+	daysOfPast = 180
 )
 
 // Fill makes the default program a sample that runs up to the store's present.
@@ -36,11 +35,7 @@ func Fill(ctx context.Context, s *store.Store) error {
 	// Every record has applied the log, so there is nothing to catch up with.
 	rules := *past.rulesAt(past.now)
 	rules.TrimLog(rules.LogEnd)
-	target, err := s.Target(ctx, []string{checkin.DefaultProgram})
-	if err != nil {
-		return err
-	}
-	loader, err := target.LoadArchived(ctx, store.ArchivedProgram{Rules: rules, TotalsFrom: new(past.daysAgo(days)), Changes: past.changes})
+	loader, err := s.LoadArchived(ctx, store.ArchivedProgram{Rules: rules, TotalsFrom: new(past.daysAgo(daysOfPast)), Changes: past.changes})
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/demo"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/redistest"
@@ -21,7 +22,7 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 		Program struct {
 			Sample  bool
 			CatchUp *struct{}
-			Excused []checkin.Range
+			Excused []days.Range
 			Changes []struct{ Date, Note string }
 		}
 		DailyCount int
@@ -55,8 +56,8 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 
 	assert.True(t, got.Program.Sample)
 	assert.Nil(t, got.Program.CatchUp)
-	outage := checkin.Date(2026, 6, 19)
-	assert.Equal(t, []checkin.Range{{From: outage, To: outage}}, got.Program.Excused)
+	outage := days.Date(2026, 6, 19)
+	assert.Equal(t, []days.Range{{From: outage, To: outage}}, got.Program.Excused)
 	assert.Len(t, got.Program.Changes, 2)
 	assert.Len(t, got.User.Tags, 2)
 	assert.NotEmpty(t, got.User.History.Nodes)

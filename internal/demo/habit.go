@@ -6,7 +6,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 )
 
@@ -42,7 +43,7 @@ func newHabit(number int, random *rand.Rand) habit {
 		userID:    fmt.Sprintf("user-%04d", number),
 		usualHour: usualHours[random.IntN(len(usualHours))],
 		// The power makes sign-ups grow.
-		joinedAgo: int(days * (1 - math.Pow(float64(number)/users, 0.7)) * (0.97 + 0.03*random.Float64())),
+		joinedAgo: int(daysOfPast * (1 - math.Pow(float64(number)/users, 0.7)) * (0.97 + 0.03*random.Float64())),
 	}
 	if random.Float64() < 0.85 {
 		h.profile.DisplayName = new(adjectives[random.IntN(len(adjectives))] + " " + animals[random.IntN(len(animals))])
@@ -118,9 +119,9 @@ func (h habit) live(past *story) (store.PlayedUser, error) {
 func (h habit) chance(p float64) bool { return h.random.Float64() < p }
 
 // keennessOn dips at the weekend, least for the keenest, and less since the bonus began.
-func (h habit) keennessOn(day checkin.Day, past *story) float64 {
+func (h habit) keennessOn(day days.Day, past *story) float64 {
 	switch {
-	case day.Weekday() < checkin.Saturday:
+	case day.Weekday() < days.Saturday:
 		return h.keenness
 	case day < past.daysAgo(bonusDaysAgo):
 		return math.Pow(h.keenness, 1.7)

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // Each user has one platform, and one of two reward schemes that are being compared.
@@ -27,7 +28,7 @@ const (
 // story is what happened to the sample program itself.
 type story struct {
 	now      time.Time
-	timeline checkin.Timeline
+	timeline days.Timeline
 	// versions holds the rules after each of changes, and then the first rules. Both
 	// lists have the newest first.
 	versions []*checkin.Program
@@ -36,17 +37,17 @@ type story struct {
 
 func newStory(now time.Time) (*story, error) {
 	first := firstRules()
-	first.Follow(nil, now, drawSecret)
+	first.PrepareSave(nil, now, drawSecret)
 	s := &story{now: now, timeline: first.Timeline(), versions: []*checkin.Program{&first}}
 
 	bonusErr := s.change(bonusDaysAgo, "Double points at weekends, to fill the dip", func(p *checkin.Program, _ time.Time) error {
-		weekend := checkin.Bonus{Key: "weekend", Weekdays: []checkin.Weekday{checkin.Saturday, checkin.Sunday}, Percent: 100}
+		weekend := checkin.Bonus{Key: "weekend", Weekdays: []days.Weekday{days.Saturday, days.Sunday}, Percent: 100}
 		p.Bonuses = append(slices.Clip(p.Bonuses), weekend)
 		return nil
 	})
 	outageErr := s.change(outageDaysAgo-1, "The app was down for most of yesterday", func(p *checkin.Program, at time.Time) error {
 		outage := s.daysAgo(outageDaysAgo)
-		return p.ExcuseEveryone(checkin.Range{From: outage, To: outage}, true, at)
+		return p.ExcuseEveryone(days.Range{From: outage, To: outage}, true, at)
 	})
 	return s, cmp.Or(bonusErr, outageErr)
 }
@@ -58,14 +59,14 @@ func (s *story) change(daysAgo int, note string, edit func(*checkin.Program, tim
 	if err := edit(&next, at); err != nil {
 		return err
 	}
-	next.Follow(old, at, drawSecret)
+	next.PrepareSave(old, at, drawSecret)
 	s.versions = slices.Insert(s.versions, 0, &next)
 	s.changes = slices.Insert(s.changes, 0, checkin.ProgramChange{At: at, Date: day, Fields: old.ChangedFields(&next), Note: &note})
 	return nil
 }
 
-func (s *story) daysAgo(n int) checkin.Day {
-	return max(checkin.MinDay, s.timeline.DayAt(s.now)-checkin.Day(n))
+func (s *story) daysAgo(n int) days.Day {
+	return max(days.Min, s.timeline.DayAt(s.now)-days.Day(n))
 }
 
 func (s *story) rulesAt(instant time.Time) *checkin.Program {
@@ -106,7 +107,7 @@ func firstRules() checkin.Program {
 	}
 	p.Gifts = []checkin.Gift{
 		{Key: "chest", Every: "HOUR_4", Reward: checkin.Reward{Points: 2}},
-		{Key: "weekly", Every: checkin.Interval(checkin.UnitWeek), Reward: checkin.Reward{Points: 25}},
+		{Key: "weekly", Every: checkin.Interval(days.UnitWeek), Reward: checkin.Reward{Points: 25}},
 	}
 	p.MakeUp = checkin.MakeUpRules{WindowDays: 7, PerMonth: 3, Price: 20}
 	p.MaxFreezes, p.FreezePrice = 2, new(100)

@@ -14,15 +14,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/checkin"
+	"daymark/checkin/clock"
+	"daymark/checkin/fault"
 	"daymark/internal/backup"
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
 	"daymark/internal/embedded"
-	"daymark/internal/fault"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/events"
+	"daymark/store/upkeep"
 	"daymark/store/verify"
 )
 
@@ -55,7 +56,7 @@ func (f *dataFile) content() string {
 }
 
 func pay(ctx context.Context, s *store.Store, key string) (*store.Result, error) {
-	return s.AdjustBalance(ctx, store.Call{Program: "default", UserID: "payee", IdempotencyKey: &key}, 100, 0)
+	return s.Adjust(ctx, store.Call{Program: "default", UserID: "payee", IdempotencyKey: &key}, checkin.Adjustment{Points: 100})
 }
 
 func backupOf(t *testing.T, s *store.Store) string {
@@ -88,7 +89,7 @@ func TestARestartKeepsUsersEventsCursorsAndReceipts(t *testing.T) {
 		page, err := events.Read(ctx, s, "default", &head.Cursor, 1000)
 		require.NoError(t, err)
 		assert.Equal(t, rest, page)
-		require.NoError(t, s.TrimEvents(ctx, -time.Second))
+		require.NoError(t, upkeep.Trimmer{Store: s, Retention: -time.Second}.Run(ctx))
 	})
 	f.write(func(ctx context.Context, s *store.Store) {
 		_, err := events.Read(ctx, s, "default", &head.Cursor, 10)
@@ -126,8 +127,8 @@ func TestWhatChangesNothingLeavesTheFileAlone(t *testing.T) {
 	look := func(ctx context.Context, s *store.Store) {
 		_, err := s.User(ctx, "default", "u1")
 		require.NoError(t, err)
-		require.NoError(t, s.Sweep(ctx))
-		require.NoError(t, s.TrimEvents(ctx, time.Hour))
+		require.NoError(t, storetest.Sweep(ctx, s))
+		require.NoError(t, upkeep.Trimmer{Store: s, Retention: time.Hour}.Run(ctx))
 		p, err := s.Program(ctx, "default")
 		require.NoError(t, err)
 		_, err = verify.Run(ctx, p, true, func(m verify.Mismatch) { t.Error(m) })
@@ -142,7 +143,7 @@ func TestWhatChangesNothingLeavesTheFileAlone(t *testing.T) {
 
 	f.write(func(ctx context.Context, s *store.Store) {
 		storetest.PlaySample(t, s)
-		require.NoError(t, s.Sweep(ctx))
+		require.NoError(t, storetest.Sweep(ctx, s))
 	})
 	// A link keeps the file's number from going to a new one.
 	require.NoError(t, os.Link(f.path, f.path+".link"))

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 )
 
@@ -30,7 +30,7 @@ func TestEverySnapshotIsOneInstant(t *testing.T) {
 		paying.Go(func() {
 			defer finished.Add(1)
 			for key := range paymentsEach {
-				_, err := s.AdjustBalance(t.Context(), store.Call{Program: "default", UserID: fmt.Sprint(payer), IdempotencyKey: new(fmt.Sprint(key))}, 1, 0)
+				_, err := s.Adjust(t.Context(), store.Call{Program: "default", UserID: fmt.Sprint(payer), IdempotencyKey: new(fmt.Sprint(key))}, checkin.Adjustment{Points: 1})
 				assert.NoError(t, err)
 			}
 		})

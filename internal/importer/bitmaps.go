@@ -12,7 +12,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // One round trip reads about roundBytes from the source, as the same stretch of
@@ -28,7 +29,7 @@ type BitmapOptions struct {
 	URL  string
 	Keys *KeyPattern
 	// Days leaves out the keys of other dates.
-	Days checkin.Range
+	Days days.Range
 	Now  time.Time
 	// Report is told of each key whose date has not begun anywhere.
 	Report func(BadRow)
@@ -38,7 +39,7 @@ type BitmapOptions struct {
 type Bitmaps struct {
 	// Keys counts the bitmaps, and Days runs from the first to the last.
 	Keys    int
-	Days    checkin.Range
+	Days    days.Range
 	Skipped SkippedKeys
 
 	client redis.UniversalClient
@@ -54,7 +55,7 @@ func (s SkippedKeys) String() string {
 
 type dayKey struct {
 	name  string
-	day   checkin.Day
+	day   days.Day
 	entry checkin.Entry
 	safe  bool
 	bytes int64
@@ -82,7 +83,7 @@ func (b *Bitmaps) find(ctx context.Context, options BitmapOptions) error {
 		return fmt.Errorf("--from: %w", err)
 	}
 	// No zone is more than 14 hours ahead of UTC.
-	latest := checkin.Date(options.Now.UTC().Add(14 * time.Hour).Date())
+	latest := days.Date(options.Now.UTC().Add(14 * time.Hour).Date())
 	for _, name := range names {
 		switch day, ok := options.Keys.day(name); {
 		case !ok:
@@ -103,9 +104,9 @@ func (b *Bitmaps) find(ctx context.Context, options BitmapOptions) error {
 	if b.Keys = len(b.keys); b.Keys == 0 {
 		return fmt.Errorf("--keys: no bitmap of a day up to today is named like %q (%s)", options.Keys.text, b.Skipped)
 	}
-	b.Days = checkin.Range{From: checkin.MaxDay, To: checkin.MinDay}
+	b.Days = days.Range{From: days.Max, To: days.Min}
 	for _, key := range b.keys {
-		b.Days = checkin.Range{From: min(b.Days.From, key.day), To: max(b.Days.To, key.day)}
+		b.Days = days.Range{From: min(b.Days.From, key.day), To: max(b.Days.To, key.day)}
 	}
 	return nil
 }
@@ -194,7 +195,7 @@ func transpose(keys []dayKey, stretches []string, from int64, yield func(User) e
 				case key.safe:
 					user.Past.Entries = append(user.Past.Entries, key.entry)
 				default:
-					user.Doubts = append(user.Doubts, Doubt{key.entry, BadRow{Value: key.name}})
+					user.Borderline = append(user.Borderline, Borderline{key.entry, BadRow{Value: key.name}})
 				}
 			}
 			if err := yield(user); err != nil {

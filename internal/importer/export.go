@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // LogWriter writes users' days as the log that ReadLog reads back.

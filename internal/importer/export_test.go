@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/importer"
 )
 
@@ -26,7 +27,7 @@ func export(t *testing.T, users ...*checkin.User) string {
 
 func checkedInOnce(id string) *checkin.User {
 	user := &checkin.User{UserID: id}
-	user.CheckedIn = checkin.DaysOf(checkin.Date(2026, 3, 1))
+	user.CheckedIn = days.Of(days.Date(2026, 3, 1))
 	return user
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // FileOptions say how to read a file. Only Now and Report are required.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // groups holds a file's rows by user.
@@ -125,7 +125,7 @@ func (g *groups) unpack(number uint32, timeColumn string) User {
 	}
 	for i := kept.lastDoubtful; i != 0; i = g.doubtful.at(i).entry.previous {
 		row := g.doubtful.at(i)
-		user.Doubts = append(user.Doubts, Doubt{row.entry.unpack(), BadRow{Line: int(row.line), Column: timeColumn, Value: g.texts.at(row.time)}})
+		user.Borderline = append(user.Borderline, Borderline{row.entry.unpack(), BadRow{Line: int(row.line), Column: timeColumn, Value: g.texts.at(row.time)}})
 	}
 	return user
 }

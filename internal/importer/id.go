@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 var (

@@ -9,7 +9,8 @@ import (
 
 	"github.com/itchyny/timefmt-go"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // layout reads times by a strptime pattern.
@@ -33,7 +34,7 @@ func newLayout(pattern string) (*layout, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--time-layout: %q is not a strptime pattern: %w", pattern, errors.Unwrap(err))
 	}
-	if checkin.Date(back.Date()) != checkin.Date(sample.Date()) {
+	if days.Date(back.Date()) != days.Date(sample.Date()) {
 		return nil, fmt.Errorf("--time-layout: %q must give the year, the month and the day, as %q does", pattern, "%d/%m/%Y %H:%M")
 	}
 	l := &layout{pattern: pattern, hasOffset: offsetDirective.MatchString(pattern)}
@@ -65,7 +66,7 @@ func (l *layout) parse(text string) (time.Time, checkin.Form, error) {
 		return at, 0, errNoSuchDay
 	}
 	if l.form == checkin.BareDate {
-		return checkin.EntryOn(checkin.Date(at.Date())).At, l.form, nil
+		return checkin.EntryOn(days.Date(at.Date())).At, l.form, nil
 	}
 	// The library takes any name for UTC.
 	if name, _ := at.Zone(); !l.hasOffset && name != "UTC" && name != "GMT" {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // A bare "id" is not among them: in most logs it numbers the rows.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/importer"
 )
 
@@ -28,7 +28,7 @@ func merge(t *testing.T, source importer.Source) (users []*checkin.User) {
 	program.TimeZone = "Asia/Shanghai"
 	require.NoError(t, source.Each(t.Context(), func(found importer.User) error {
 		user, err := checkin.NewUser(found.ID, checkin.Record{}, &program, now)
-		for _, doubt := range found.Doubts {
+		for _, doubt := range found.Borderline {
 			found.Past.Entries = append(found.Past.Entries, doubt.Entry)
 		}
 		for done := false; !done && err == nil; {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 var (
@@ -56,7 +56,7 @@ func ParseKeyPattern(text string) (*KeyPattern, error) {
 }
 
 // day returns the date that a key is named after, if it is. {yy} is 20yy.
-func (p *KeyPattern) day(key string) (checkin.Day, bool) {
+func (p *KeyPattern) day(key string) (days.Day, bool) {
 	match := p.name.FindStringSubmatch(key)
 	if match == nil {
 		return 0, false
@@ -67,6 +67,6 @@ func (p *KeyPattern) day(key string) (checkin.Day, bool) {
 		year += 2000
 	}
 	date, err := calendarDate(year, number(part("m")), number(part("d")))
-	day := checkin.Date(date.Date())
-	return day, err == nil && day >= checkin.MinDay && day <= checkin.MaxDay
+	day := days.Date(date.Date())
+	return day, err == nil && day >= days.Min && day <= days.Max
 }

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 )
 
@@ -26,7 +26,7 @@ type Plan struct {
 	BadRows []BadRow
 
 	source  Source
-	to      *store.Destination
+	to      *store.ImportPlan
 	refused map[refusal]bool
 }
 
@@ -37,7 +37,7 @@ type refusal struct {
 
 // Check settles the source's doubts, each in its user's own zone, and calls
 // advance after each user. It writes nothing.
-func Check(ctx context.Context, source Source, to *store.Destination, advance func()) (*Plan, error) {
+func Check(ctx context.Context, source Source, to *store.ImportPlan, advance func()) (*Plan, error) {
 	p := &Plan{source: source, to: to, refused: map[refusal]bool{}}
 	var mutex sync.Mutex
 	err := eachAtOnce(ctx, source, func(ctx context.Context, user User) error {
@@ -52,12 +52,11 @@ func Check(ctx context.Context, source Source, to *store.Destination, advance fu
 			row.Reason = fmt.Sprintf("%v (user %q)", reason, user.ID)
 			p.BadRows = append(p.BadRows, row)
 		}
-		past, ok := p.pastOf(user)
-		if ok {
+		if _, ok := p.pastOf(user); ok {
 			p.Users++
 		}
 		mutex.Unlock()
-		return to.CheckLayout(ctx, user.ID, past)
+		return nil
 	})
 	slices.SortFunc(p.BadRows, func(a, b BadRow) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value), cmp.Compare(a.Reason, b.Reason))
@@ -67,7 +66,7 @@ func Check(ctx context.Context, source Source, to *store.Destination, advance fu
 
 // reasons returns why each of a user's doubts is refused, for those that are.
 func (p *Plan) reasons(ctx context.Context, user User) (map[BadRow]error, error) {
-	if len(user.Doubts) == 0 {
+	if len(user.Borderline) == 0 {
 		return nil, nil
 	}
 	found, err := p.to.User(ctx, user.ID)
@@ -78,7 +77,7 @@ func (p *Plan) reasons(ctx context.Context, user User) (map[BadRow]error, error)
 		return nil, err
 	}
 	reasons := map[BadRow]error{}
-	for _, doubt := range user.Doubts {
+	for _, doubt := range user.Borderline {
 		if err := found.CheckEntry(doubt.Entry); err != nil {
 			reasons[doubt.Row] = err
 		}
@@ -127,12 +126,12 @@ func (p *Plan) run(ctx context.Context, advance func(), merge func(context.Conte
 // totals go with the row that was refused.
 func (p *Plan) pastOf(user User) (checkin.Past, bool) {
 	past := user.Past
-	for _, doubt := range user.Doubts {
+	for _, doubt := range user.Borderline {
 		if !p.refused[refusal{user.ID, doubt.Row}] {
 			past.Entries = append(past.Entries, doubt.Entry)
 		}
 	}
-	return past, len(past.Entries) > 0 || len(user.Doubts) == 0 && (past.Points != 0 || past.TimeZone != "" || hasTotals(past))
+	return past, len(past.Entries) > 0 || len(user.Borderline) == 0 && (past.Points != 0 || past.TimeZone != "" || hasTotals(past))
 }
 
 func hasTotals(past checkin.Past) bool { return past.LongestStreak != 0 || past.TotalDays != 0 }

@@ -6,7 +6,7 @@ import (
 	"context"
 	"fmt"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // Source is history that can be walked more than once: to check it, and then
@@ -21,12 +21,12 @@ type User struct {
 	ID string
 	// Past holds the entries that are good in any zone.
 	Past checkin.Past
-	// Doubts are the rest, which depend on when the user's days end.
-	Doubts []Doubt
+	// Borderline holds the rest, which depend on when the user's days end.
+	Borderline []Borderline
 }
 
-// Doubt is an entry, and the row to blame if it is refused.
-type Doubt struct {
+// Borderline is an entry that is in the future in some zones, and the row to blame if it is refused.
+type Borderline struct {
 	Entry checkin.Entry
 	Row   BadRow
 }

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // maxStreak is twenty years of days. A larger count is a total or a mistake.
@@ -92,7 +93,7 @@ func (f *File) parseZone(value string) (uint32, error) {
 	if isNull(value) {
 		return 0, nil
 	}
-	zone, err := checkin.LoadZone(strings.Clone(value))
+	zone, err := days.LoadZone(strings.Clone(value))
 	if err != nil {
 		return 0, errors.New("is not an IANA time zone, such as Europe/Paris")
 	}

@@ -6,7 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/importer"
 )
 
@@ -27,9 +28,9 @@ func TestAStreakRowBecomesARunThatEndsOnItsDay(t *testing.T) {
 	}, daysOf(users))
 
 	lapsed, live, never, west, zero := users[1], users[2], users[3], users[4], users[5]
-	assert.Equal(t, 2, live.Streak(checkin.UnitDay).Current)
+	assert.Equal(t, 2, live.Streak(days.UnitDay).Current)
 	assert.True(t, live.FirstDayUnknown)
-	assert.Equal(t, checkin.Streak{Longest: 2}, lapsed.Streak(checkin.UnitDay))
+	assert.Equal(t, checkin.Streak{Longest: 2}, lapsed.Streak(days.UnitDay))
 	assert.Equal(t, "America/New_York", west.TimeZone())
 	assert.Equal(t, 40, west.Points)
 	assert.Equal(t, 5, never.Points)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // times reads the time column of one file.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 	"daymark/internal/server/graphql"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/rs/cors"
 
+	"daymark/checkin/fault"
 	"daymark/internal/auth"
-	"daymark/internal/fault"
 	"daymark/internal/server/graphql"
 )
 

@@ -18,10 +18,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 	"daymark/graph"
 	"daymark/internal/auth"
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
 	"daymark/internal/server"
 	"daymark/internal/testing/apitest"
 )
@@ -39,7 +39,7 @@ type scriptedQuery struct {
 	do func(context.Context) error
 }
 
-func (q scriptedQuery) DailyCount(ctx context.Context, _ *checkin.Day, _ string) (int, error) {
+func (q scriptedQuery) DailyCount(ctx context.Context, _ *days.Day, _ string) (int, error) {
 	return 7, q.do(ctx)
 }
 

@@ -20,11 +20,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/storetest"
 	"daymark/internal/webhook"
 	"daymark/store"
 	"daymark/store/events"
+	"daymark/store/upkeep"
 )
 
 const secret = "whsec_ZGF5bWFyay10ZXN0LXNpZ25pbmcta2V5LTAwMDE="
@@ -101,7 +102,7 @@ func grant(t *testing.T, s *store.Store, users int, amounts ...int) {
 	for _, points := range amounts {
 		for user := range users {
 			call := store.Call{Program: "default", UserID: fmt.Sprint("u", user), IdempotencyKey: new(fmt.Sprint(points))}
-			_, err := s.AdjustBalance(t.Context(), call, points, 0)
+			_, err := s.Adjust(t.Context(), call, checkin.Adjustment{Points: points})
 			require.NoError(t, err)
 		}
 	}
@@ -250,7 +251,7 @@ func TestEventsThatExpireUndeliveredAreLogged(t *testing.T) {
 		run(t, s, r)
 		grant(t, s, 1, 1)
 		eventually(t, func() bool { return r.refused.Load() > 0 })
-		require.NoError(t, s.TrimEvents(t.Context(), 0))
+		require.NoError(t, upkeep.Trimmer{Store: s, Retention: 0}.Run(t.Context()))
 		eventually(t, func() bool { return log.has(`level=ERROR msg="events expired before the webhook took them"`) })
 
 		grant(t, s, 1, 2)

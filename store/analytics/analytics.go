@@ -7,7 +7,7 @@ package analytics
 import (
 	"context"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 	"daymark/store"
 )
 

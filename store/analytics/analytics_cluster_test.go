@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/clock"
-	"daymark/internal/fault"
+	"daymark/checkin/clock"
+	"daymark/checkin/fault"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"

@@ -11,9 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
-	"daymark/internal/fault"
+	"daymark/checkin"
+	"daymark/checkin/clock"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
@@ -54,13 +55,13 @@ type watchedRedis struct {
 	engine storetest.Engine
 	client *redis.Client
 	store  *store.Store
-	month  checkin.Range
+	month  days.Range
 }
 
 func newWatchedRedis(t *testing.T, args ...string) *watchedRedis {
 	server := redistest.New(t, args...)
 	w := &watchedRedis{audience: newAudience(30), engine: storetest.On(server)}
-	w.client, w.month = w.engine.Client(t), checkin.Range{From: w.earliest, To: w.today - 1}
+	w.client, w.month = w.engine.Client(t), days.Range{From: w.earliest, To: w.today - 1}
 	w.load(t, openForAudience(t, w.engine, 8), 200, 4)
 
 	client := store.NewClient(&redis.Options{Addr: server.Addr()})
@@ -150,9 +151,9 @@ func TestAnAnswerIsRememberedUntilItsDaysChange(t *testing.T) {
 	}
 	checkInAt := func(instant, userID string) {
 		other := w.engine.Open(t, store.Options{ChunkBits: 8, Clock: clock.StoppedAt(storetest.Instant(t, instant))})
-		result, err := other.CheckIn(t.Context(), store.Call{Program: checkin.DefaultProgram, UserID: userID})
+		result, err := other.CheckIn(t.Context(), store.Call{Program: checkin.DefaultProgram, UserID: userID}, checkin.Visit{})
 		require.NoError(t, err)
-		w.days[userID] = []checkin.Day{result.User.Today}
+		w.days[userID] = []days.Day{result.User.Today}
 	}
 	assert.True(t, computes())
 	assert.False(t, computes())
@@ -194,7 +195,7 @@ func TestANewUserWithATagLeavesPastFiguresRemembered(t *testing.T) {
 	assert.True(t, computes())
 
 	tag("new")
-	w.days["new"] = []checkin.Day{storetest.CheckIn(t, w.store, "new").Date}
+	w.days["new"] = []days.Day{storetest.CheckIn(t, w.store, "new").Date}
 	assert.False(t, computes())
 
 	tag("8")

@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
@@ -22,7 +23,7 @@ func checkAgainstSetArithmetic(t *testing.T, seed uint64, writer, reader *store.
 	r, m, program := rand.New(rand.NewPCG(seed, 0)), newAudience(80), fmt.Sprint("p", seed)
 	_, err := writer.SaveProgram(t.Context(), program, func(p *checkin.Program) {
 		p.Partitions, p.TimeZone, p.MaxFreezes = partitions, audienceZone, 3
-		p.Tags, p.LateDays, p.WeekStart = audienceTags, 7, checkin.Weekday(seed*3%7)
+		p.Tags, p.LateDays, p.WeekStart = audienceTags, 7, days.Weekday(seed*3%7)
 	})
 	m.weekStart = time.Weekday((seed*3 + 1) % 7)
 	require.NoError(t, err)
@@ -55,13 +56,13 @@ func TestAnalyticsOverBitmapsOfVeryDifferentLengths(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		s, m := openForAudience(t, engine, 36_000), newAudience(20)
 		m.load(t, s, 40_000, 1)
-		a, all := analyticsOf(t, s, checkin.DefaultProgram), checkin.Range{From: m.earliest, To: m.today - 1}
-		m.checkSeries(t, a, checkin.Range{From: all.To - 2, To: all.To}, 19)
+		a, all := analyticsOf(t, s, checkin.DefaultProgram), days.Range{From: m.earliest, To: m.today - 1}
+		m.checkSeries(t, a, days.Range{From: all.To - 2, To: all.To}, 19)
 		m.checkStickiness(t, a, all)
 		m.checkSurvival(t, a, all, 4)
-		m.checkRetention(t, a, all, checkin.UnitWeek, 2, analytics.RetainedOnOrAfter)
+		m.checkRetention(t, a, all, days.UnitWeek, 2, analytics.RetainedOnOrAfter)
 
-		first, last := analytics.SegmentInput{AnyDay: &checkin.Range{From: all.From, To: all.From}}, analytics.SegmentInput{AnyDay: &checkin.Range{From: all.To, To: all.To}}
+		first, last := analytics.SegmentInput{AnyDay: &days.Range{From: all.From, To: all.From}}, analytics.SegmentInput{AnyDay: &days.Range{From: all.To, To: all.To}}
 		for _, in := range []analytics.SegmentInput{{AnyDay: &all}, {And: []analytics.SegmentInput{last, first}}, {Not: &first}} {
 			m.checkSegment(t, a, in, 10_000)
 		}
@@ -73,18 +74,18 @@ func TestAnalyticsTooLargeForOneScript(t *testing.T) {
 		s, m := openForAudience(t, engine, 72), newAudience(500)
 		m.load(t, s, 100, 1)
 		a := analyticsOf(t, s, checkin.DefaultProgram)
-		m.checkSeries(t, a, checkin.Range{From: m.today - 500, To: m.today}, 3)
-		m.checkSeries(t, a, checkin.Range{From: m.today - 80, To: m.today}, checkin.MaxRangeDays)
-		m.checkStickiness(t, a, checkin.Range{From: m.today - 600, To: m.today})
+		m.checkSeries(t, a, days.Range{From: m.today - 500, To: m.today}, 3)
+		m.checkSeries(t, a, days.Range{From: m.today - 80, To: m.today}, days.MaxRangeDays)
+		m.checkStickiness(t, a, days.Range{From: m.today - 600, To: m.today})
 
-		decadeTo := func(daysAgo checkin.Day) *checkin.Range {
-			return &checkin.Range{From: m.today - daysAgo - checkin.MaxRangeDays + 1, To: m.today - daysAgo}
+		decadeTo := func(daysAgo days.Day) *days.Range {
+			return &days.Range{From: m.today - daysAgo - days.MaxRangeDays + 1, To: m.today - daysAgo}
 		}
 		both := []analytics.SegmentInput{{AnyDay: decadeTo(100)}, {FirstCheckIn: decadeTo(300)}}
 		for _, in := range []analytics.SegmentInput{{And: both}, {Or: both}, {Not: &analytics.SegmentInput{Xor: both}}} {
 			m.checkSegment(t, a, in, 100, "0", "50", "99")
 		}
-		where, week := analytics.SegmentInput{And: both}, checkin.Range{From: m.today - 7, To: m.today - 1}
+		where, week := analytics.SegmentInput{And: both}, days.Range{From: m.today - 7, To: m.today - 1}
 		narrowed, err := a.Where(where)
 		require.NoError(t, err)
 		m.only(where).checkCounts(t, narrowed, week)
@@ -93,15 +94,7 @@ func TestAnalyticsTooLargeForOneScript(t *testing.T) {
 }
 
 func TestLiveStreaksWithMoreExpiriesThanOneScriptReads(t *testing.T) {
-	t.Run("the current layout", func(t *testing.T) { checkManyExpiries(t, storetest.On(redistest.New(t))) })
-	t.Run("the first layout", func(t *testing.T) {
-		engine := storetest.On(redistest.New(t))
-		engine.StoreAsReleased(t, checkin.NewProgram("other"))
-		checkManyExpiries(t, engine)
-	})
-}
-
-func checkManyExpiries(t *testing.T, engine storetest.Engine) {
+	engine := storetest.On(redistest.New(t))
 	s := openForAudience(t, engine, 0)
 	rules := checkin.NewProgram(checkin.DefaultProgram)
 	rules.Partitions = 1
@@ -112,7 +105,7 @@ func checkManyExpiries(t *testing.T, engine storetest.Engine) {
 	// The last 1,200 share one expiry, which takes more than one read.
 	for n := range 1900 {
 		record := checkin.Record{WrittenAt: now, ExpiresAt: now.Add(time.Duration(1+min(n, 700)) * time.Minute)}
-		record.CheckedIn = checkin.DaysOf(audienceToday - 2)
+		record.CheckedIn = days.Of(audienceToday - 2)
 		userIDs = append(userIDs, fmt.Sprint(n))
 		require.NoError(t, loader.Add(t.Context(), userIDs[n], record))
 	}

@@ -9,24 +9,25 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/analytics"
 )
 
-func (m *audience) checkSeries(t *testing.T, a *analytics.Analytics, days checkin.Range, window int) {
+func (m *audience) checkSeries(t *testing.T, a *analytics.Analytics, dates days.Range, window int) {
 	var want []analytics.DateCount
-	for day := days.From; day <= days.To; day++ {
-		want = append(want, analytics.DateCount{Date: day, Count: m.activeUsers(checkin.Range{From: day - checkin.Day(window-1), To: day})})
+	for day := dates.From; day <= dates.To; day++ {
+		want = append(want, analytics.DateCount{Date: day, Count: m.activeUsers(days.Range{From: day - days.Day(window-1), To: day})})
 	}
-	got, err := a.ActiveSeries(t.Context(), days.From, days.To, window)
+	got, err := a.ActiveSeries(t.Context(), dates.From, dates.To, window)
 	require.NoError(t, err)
-	require.Equal(t, want, got, "%v, window %d", days, window)
+	require.Equal(t, want, got, "%v, window %d", dates, window)
 }
 
 var everyStage = analytics.Stages{Active: true, New: true, Returning: true, Resurrected: true, Dormant: true}
 
-func (m *audience) checkLifecycle(t *testing.T, a *analytics.Analytics, days checkin.Range, unit checkin.Unit) {
+func (m *audience) checkLifecycle(t *testing.T, a *analytics.Analytics, days days.Range, unit days.Unit) {
 	var want []analytics.LifecyclePeriod
 	for period := m.period(unit, days.From); period.From <= days.To; period = m.period(unit, period.To+1) {
 		row := analytics.LifecyclePeriod{Range: period, Complete: period.To < m.today, Active: m.activeUsers(period)}
@@ -62,16 +63,16 @@ func (m *audience) checkLifecycle(t *testing.T, a *analytics.Analytics, days che
 	}
 }
 
-func (m *audience) checkRetention(t *testing.T, a *analytics.Analytics, days checkin.Range, unit checkin.Unit, periods int, mode analytics.RetentionMode) {
+func (m *audience) checkRetention(t *testing.T, a *analytics.Analytics, dates days.Range, unit days.Unit, periods int, mode analytics.RetentionMode) {
 	want := &analytics.Retention{Average: make([]*float64, periods+1)}
 	retained, of := map[int]int{}, map[int]int{}
-	for start := m.period(unit, days.From); start.From <= days.To; start = m.period(unit, start.To+1) {
+	for start := m.period(unit, dates.From); start.From <= dates.To; start = m.period(unit, start.To+1) {
 		cohort := analytics.Cohort{From: start.From, Cells: []analytics.RetentionCell{}}
 		cohort.Size = m.count(func(id string) bool { return m.joined(id, start) })
 		for offset, period := 0, start; offset <= periods && period.From <= m.today; offset, period = offset+1, m.period(unit, period.To+1) {
 			counted := period
 			if mode == "ON_OR_AFTER" {
-				counted.To = checkin.MaxDay
+				counted.To = days.Max
 			}
 			users := m.count(func(id string) bool { return m.joined(id, start) && m.active(id, counted) })
 			cohort.Cells = append(cohort.Cells, analytics.RetentionCell{Offset: offset, Users: users, Complete: period.To < m.today})
@@ -82,12 +83,12 @@ func (m *audience) checkRetention(t *testing.T, a *analytics.Analytics, days che
 		}
 		want.Cohorts = append(want.Cohorts, cohort)
 	}
-	got, err := a.Retention(t.Context(), days, unit, periods, mode)
+	got, err := a.Retention(t.Context(), dates, unit, periods, mode)
 	require.NoError(t, err)
-	require.Equal(t, want, got, "%v by %s, %s", days, unit, mode)
+	require.Equal(t, want, got, "%v by %s, %s", dates, unit, mode)
 }
 
-func (m *audience) checkStickiness(t *testing.T, a *analytics.Analytics, days checkin.Range) {
+func (m *audience) checkStickiness(t *testing.T, a *analytics.Analytics, days days.Range) {
 	users := map[int]int{}
 	for id := range m.days {
 		users[m.daysIn(id, days)]++
@@ -138,7 +139,7 @@ func (m *audience) checkLiveStreaks(t *testing.T, r *rand.Rand, s *store.Store, 
 	for id := range m.days {
 		user, err := s.User(t.Context(), program, id)
 		require.NoError(t, err)
-		streaks[id] = user.Streak(checkin.UnitDay)
+		streaks[id] = user.Streak(days.UnitDay)
 	}
 	a, low := analyticsOf(t, s, program), 1+r.IntN(2)
 	high := low + 1 + r.IntN(8)
@@ -162,7 +163,7 @@ func (m *audience) checkLiveStreaks(t *testing.T, r *rand.Rand, s *store.Store, 
 	}
 }
 
-func (m *audience) checkCounts(t *testing.T, a *analytics.Analytics, days checkin.Range) {
+func (m *audience) checkCounts(t *testing.T, a *analytics.Analytics, days days.Range) {
 	total, err := a.TotalUsers(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, len(m.days), total)
@@ -175,7 +176,7 @@ func (m *audience) checkCounts(t *testing.T, a *analytics.Analytics, days checki
 // users, under a tag, and under any segment.
 func (m *audience) checkAnalytics(t *testing.T, seed uint64, s *store.Store, program string) {
 	r, all := rand.New(rand.NewPCG(seed, 1)), analyticsOf(t, s, program)
-	units := []checkin.Unit{checkin.UnitDay, checkin.UnitWeek, checkin.UnitMonth}
+	units := []days.Unit{days.UnitDay, days.UnitWeek, days.UnitMonth}
 	m.checkFigures(t, r, all, units[seed%3])
 	for i, where := range []analytics.SegmentInput{{Tag: &audienceTags[0]}, m.drawSegment(r, 1)} {
 		narrowed, err := all.Where(where)
@@ -186,7 +187,7 @@ func (m *audience) checkAnalytics(t *testing.T, seed uint64, s *store.Store, pro
 	m.checkLiveStreaks(t, r, s, program)
 }
 
-func (m *audience) checkFigures(t *testing.T, r *rand.Rand, a *analytics.Analytics, unit checkin.Unit) {
+func (m *audience) checkFigures(t *testing.T, r *rand.Rand, a *analytics.Analytics, unit days.Unit) {
 	m.checkCounts(t, a, m.drawRange(r))
 	m.checkSeries(t, a, m.drawRange(r), []int{1, 2, 7, 30, 45}[r.IntN(5)])
 	m.checkLifecycle(t, a, m.drawRange(r), unit)

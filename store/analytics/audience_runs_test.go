@@ -8,17 +8,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/store/analytics"
 )
 
 // period finds the day, week or month of a day by stepping through the calendar.
-func (m *audience) period(unit checkin.Unit, day checkin.Day) checkin.Range {
-	startsOne := func(day checkin.Day) bool {
+func (m *audience) period(unit days.Unit, day days.Day) days.Range {
+	startsOne := func(day days.Day) bool {
 		date := time.Unix(0, 0).UTC().AddDate(0, 0, int(day))
 		return unit == "DAY" || unit == "WEEK" && date.Weekday() == m.weekStart || unit == "MONTH" && date.Day() == 1
 	}
-	period := checkin.Range{From: day, To: day}
+	period := days.Range{From: day, To: day}
 	for !startsOne(period.From) {
 		period.From--
 	}
@@ -32,12 +32,12 @@ func (m *audience) period(unit checkin.Unit, day checkin.Day) checkin.Range {
 func (m *audience) only(where analytics.SegmentInput) *audience {
 	part := *m
 	part.days = maps.Clone(m.days)
-	maps.DeleteFunc(part.days, func(id string, _ []checkin.Day) bool { return !m.matches(id, where) })
+	maps.DeleteFunc(part.days, func(id string, _ []days.Day) bool { return !m.matches(id, where) })
 	return &part
 }
 
-func (m *audience) checkSurvival(t *testing.T, a *analytics.Analytics, starts checkin.Range, days int) {
-	want := make([]analytics.SurvivalStep, days)
+func (m *audience) checkSurvival(t *testing.T, a *analytics.Analytics, starts days.Range, dayCount int) {
+	want := make([]analytics.SurvivalStep, dayCount)
 	for i := range want {
 		want[i].Length = i + 1
 	}
@@ -47,8 +47,8 @@ func (m *audience) checkSurvival(t *testing.T, a *analytics.Analytics, starts ch
 				continue
 			}
 			going := true
-			for i := 0; i < days && start+checkin.Day(i) < m.today; i++ {
-				going = going && slices.Contains(came, start+checkin.Day(i))
+			for i := 0; i < dayCount && start+days.Day(i) < m.today; i++ {
+				going = going && slices.Contains(came, start+days.Day(i))
 				want[i].Runs++
 				if going {
 					want[i].Reached++
@@ -56,15 +56,15 @@ func (m *audience) checkSurvival(t *testing.T, a *analytics.Analytics, starts ch
 			}
 		}
 	}
-	got, err := a.Survival(t.Context(), starts.From, starts.To, days)
+	got, err := a.Survival(t.Context(), starts.From, starts.To, dayCount)
 	require.NoError(t, err)
-	require.Equal(t, want, got, "%v by %d days", starts, days)
+	require.Equal(t, want, got, "%v by %d days", starts, dayCount)
 }
 
 func (m *audience) checkActiveSpan(t *testing.T, a *analytics.Analytics) {
-	var want *checkin.Range
+	var want *days.Range
 	if all := slices.Concat(slices.Collect(maps.Values(m.days))...); len(all) > 0 {
-		want = &checkin.Range{From: slices.Min(all), To: slices.Max(all)}
+		want = &days.Range{From: slices.Min(all), To: slices.Max(all)}
 	}
 	got, err := a.ActiveSpan(t.Context())
 	require.NoError(t, err)

@@ -11,8 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
+	"daymark/checkin"
+	"daymark/checkin/clock"
+	"daymark/checkin/days"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/analytics"
@@ -21,10 +22,10 @@ import (
 // audience is what a program's users did, in a form that needs no bitmap. Each
 // of its methods answers a question by going through the users one by one.
 type audience struct {
-	today     checkin.Day
-	days      map[string][]checkin.Day
+	today     days.Day
+	days      map[string][]days.Day
 	noFirst   map[string]bool
-	earliest  checkin.Day
+	earliest  days.Day
 	weekStart time.Weekday
 	// tags has the tags of each user, even of one who has not checked in.
 	tags map[string]map[string]bool
@@ -37,14 +38,14 @@ const (
 )
 
 var (
-	audienceToday = checkin.Date(2025, 2, 12)
+	audienceToday = days.Date(2025, 2, 12)
 	audienceTags  = []string{"ios", "vip"}
 )
 
-func newAudience(days int) *audience {
+func newAudience(dayCount int) *audience {
 	return &audience{
-		today: audienceToday, earliest: audienceToday - checkin.Day(days), weekStart: time.Monday,
-		days: map[string][]checkin.Day{}, noFirst: map[string]bool{}, tags: map[string]map[string]bool{},
+		today: audienceToday, earliest: audienceToday - days.Day(dayCount), weekStart: time.Monday,
+		days: map[string][]days.Day{}, noFirst: map[string]bool{}, tags: map[string]map[string]bool{},
 	}
 }
 
@@ -80,26 +81,26 @@ func (m *audience) change(t *testing.T, r *rand.Rand, s *store.Store, call store
 			_, err = s.UpdateUser(t.Context(), call, checkin.Profile{TimeZone: &zone})
 		}
 	case 3:
-		_, err = s.AdjustBalance(t.Context(), call, 0, 1)
+		_, err = s.Adjust(t.Context(), call, checkin.Adjustment{Freezes: 1})
 	case 4, 5, 6:
 		var result *store.Result
-		result, err = s.CheckIn(t.Context(), call)
+		result, err = s.CheckIn(t.Context(), call, checkin.Visit{})
 		require.NoError(t, err)
 		m.days[id] = append(m.days[id], result.User.Today)
 	case 7, 8, 9, 10:
 		m.retag(t, s, call, audienceTags[r.IntN(2)], r.IntN(5) > 0)
 	case 11:
 		var result *store.Result
-		result, err = s.CheckInWith(t.Context(), call, checkin.Visit{At: new(s.Now(t.Context()).AddDate(0, 0, -1-r.IntN(6)))})
+		result, err = s.CheckIn(t.Context(), call, checkin.Visit{At: new(s.Now(t.Context()).AddDate(0, 0, -1-r.IntN(6)))})
 		require.NoError(t, err)
 		if result.Status == checkin.StatusCheckedIn {
 			m.days[id] = append(m.days[id], result.Date)
 		}
 	case 12:
-		if days := m.days[id]; len(days) > 0 && slices.Min(days) < slices.Max(days) {
-			undone := []checkin.Day{slices.Min(days), slices.Max(days)}[r.IntN(2)]
+		if dates := m.days[id]; len(dates) > 0 && slices.Min(dates) < slices.Max(dates) {
+			undone := []days.Day{slices.Min(dates), slices.Max(dates)}[r.IntN(2)]
 			_, err = s.UndoDay(t.Context(), call, undone)
-			m.days[id] = slices.DeleteFunc(days, func(day checkin.Day) bool { return day == undone })
+			m.days[id] = slices.DeleteFunc(dates, func(day days.Day) bool { return day == undone })
 		}
 	default:
 		_, err = s.Import(t.Context(), call.Program, id, m.drawPast(r, id))
@@ -123,7 +124,7 @@ func (m *audience) retag(t *testing.T, s *store.Store, call store.Call, tag stri
 func (m *audience) drawPast(r *rand.Rand, id string) (past checkin.Past) {
 	past.FirstDayUnknown = len(m.days[id]) == 0 && r.IntN(6) == 0
 	habit := []float64{0.05, 0.4, 0.95}[r.IntN(3)]
-	for day := m.earliest + checkin.Day(r.IntN(int(m.today-m.earliest))); day < m.today; day++ {
+	for day := m.earliest + days.Day(r.IntN(int(m.today-m.earliest))); day < m.today; day++ {
 		entry := checkin.EntryOn(day)
 		switch {
 		case day%23 == 0 || r.Float64() > habit: // Some days have nobody at all.
@@ -140,9 +141,9 @@ func (m *audience) drawPast(r *rand.Rand, id string) (past checkin.Past) {
 	return past
 }
 
-func (m *audience) drawRange(r *rand.Rand) checkin.Range {
-	from := m.earliest - 5 + checkin.Day(r.IntN(int(m.today-m.earliest)+10))
-	return checkin.Range{From: from, To: from + checkin.Day(r.IntN([]int{1, 4, 20, 70}[r.IntN(4)]))}
+func (m *audience) drawRange(r *rand.Rand) days.Range {
+	from := m.earliest - 5 + days.Day(r.IntN(int(m.today-m.earliest)+10))
+	return days.Range{From: from, To: from + days.Day(r.IntN([]int{1, 4, 20, 70}[r.IntN(4)]))}
 }
 
 func (m *audience) drawSegment(r *rand.Rand, depth int) analytics.SegmentInput {
@@ -177,25 +178,25 @@ func (m *audience) who(is func(id string) bool) []string {
 
 func (m *audience) count(is func(id string) bool) int { return len(m.who(is)) }
 
-func (m *audience) daysIn(id string, days checkin.Range) int {
-	seen := map[checkin.Day]bool{}
+func (m *audience) daysIn(id string, dates days.Range) int {
+	seen := map[days.Day]bool{}
 	for _, day := range m.days[id] {
-		if days.Contains(day) {
+		if dates.Contains(day) {
 			seen[day] = true
 		}
 	}
 	return len(seen)
 }
 
-func (m *audience) active(id string, days checkin.Range) bool {
+func (m *audience) active(id string, days days.Range) bool {
 	return slices.ContainsFunc(m.days[id], days.Contains)
 }
 
-func (m *audience) activeUsers(days checkin.Range) int {
+func (m *audience) activeUsers(days days.Range) int {
 	return m.count(func(id string) bool { return m.active(id, days) })
 }
 
-func (m *audience) joined(id string, days checkin.Range) bool {
+func (m *audience) joined(id string, days days.Range) bool {
 	return !m.noFirst[id] && days.Contains(slices.Min(m.days[id]))
 }
 
@@ -234,13 +235,13 @@ func (m *audience) load(t *testing.T, s *store.Store, users, partitions int) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for n := range users {
 		id := fmt.Sprint(n)
-		for day := m.earliest + checkin.Day(n*int(m.today-m.earliest)/users); day < m.today; day++ {
+		for day := m.earliest + days.Day(n*int(m.today-m.earliest)/users); day < m.today; day++ {
 			if len(m.days[id]) == 0 || r.IntN(3) == 0 {
 				m.days[id] = append(m.days[id], day)
 			}
 		}
 		record := checkin.Record{WrittenAt: s.Now(t.Context())}
-		record.CheckedIn = checkin.DaysOf(m.days[id]...)
+		record.CheckedIn = days.Of(m.days[id]...)
 		require.NoError(t, loader.Add(t.Context(), id, record))
 	}
 	require.NoError(t, loader.Publish(t.Context()))

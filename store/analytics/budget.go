@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // work is Redis's time, as the bytes of bitmap that it could read in that time.

@@ -9,8 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
@@ -25,7 +26,7 @@ func withIdleUsers(t *testing.T, users, partitions int) *store.Store {
 	return openForAudience(t, engine, 0)
 }
 
-var pastYear = checkin.Range{From: audienceToday - 365, To: audienceToday}
+var pastYear = days.Range{From: audienceToday - 365, To: audienceToday}
 
 func TestAYearOfAMillionUsersIsWithinOneBudget(t *testing.T) {
 	for _, partitions := range []int{1, 16} {
@@ -33,7 +34,7 @@ func TestAYearOfAMillionUsersIsWithinOneBudget(t *testing.T) {
 			a := analyticsOf(t, withIdleUsers(t, 1_000_000, partitions), checkin.DefaultProgram)
 			_, err := a.ActiveSeries(t.Context(), pastYear.From, pastYear.To, 30)
 			require.NoError(t, err)
-			_, err = a.Retention(t.Context(), pastYear, checkin.UnitMonth, 12, analytics.RetainedExactly)
+			_, err = a.Retention(t.Context(), pastYear, days.UnitMonth, 12, analytics.RetainedExactly)
 			require.NoError(t, err)
 		})
 	}
@@ -41,15 +42,15 @@ func TestAYearOfAMillionUsersIsWithinOneBudget(t *testing.T) {
 
 func TestAQuestionOverTheBudgetIsRefused(t *testing.T) {
 	a := analyticsOf(t, withIdleUsers(t, 128_000_000, 16), checkin.DefaultProgram)
-	ctx, decade := t.Context(), checkin.Range{From: audienceToday - checkin.MaxRangeDays + 1, To: audienceToday}
+	ctx, decade := t.Context(), days.Range{From: audienceToday - days.MaxRangeDays + 1, To: audienceToday}
 	segment, err := a.Segment(analytics.SegmentInput{Or: slices.Repeat([]analytics.SegmentInput{{EveryDay: &pastYear}}, 20)})
 	require.NoError(t, err)
 	errorOf := func(_ any, err error) error { return err }
 	for question, err := range map[string]error{
 		"activeUsers":  errorOf(a.ActiveUsers(ctx, decade.From, decade.To)),
 		"activeSeries": errorOf(a.ActiveSeries(ctx, decade.From, decade.To, 30)),
-		"lifecycle":    errorOf(a.Lifecycle(ctx, decade, checkin.UnitWeek, everyStage)),
-		"retention":    errorOf(a.Retention(ctx, pastYear, checkin.UnitDay, 90, analytics.RetainedExactly)),
+		"lifecycle":    errorOf(a.Lifecycle(ctx, decade, days.UnitWeek, everyStage)),
+		"retention":    errorOf(a.Retention(ctx, pastYear, days.UnitDay, 90, analytics.RetainedExactly)),
 		"stickiness":   errorOf(a.Stickiness(ctx, decade.From, decade.To)),
 		"count":        errorOf(segment.Count(ctx)),
 		"userIds":      errorOf(segment.UserIDs(ctx, 1, nil)),
@@ -70,7 +71,7 @@ func TestARequestHasOneBudget(t *testing.T) {
 	page := func(ctx context.Context) error {
 		a, err := analytics.NewReader(s).Analytics(ctx, checkin.DefaultProgram)
 		require.NoError(t, err)
-		segment, err := a.Segment(analytics.SegmentInput{EveryDay: &checkin.Range{From: audienceToday - 1000, To: audienceToday}})
+		segment, err := a.Segment(analytics.SegmentInput{EveryDay: &days.Range{From: audienceToday - 1000, To: audienceToday}})
 		require.NoError(t, err)
 		_, err = segment.UserIDs(ctx, 1, nil)
 		return err

@@ -8,7 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
@@ -21,7 +22,7 @@ func TestEveryFigureOfTheCDNOWLogAgreesWithSetArithmetic(t *testing.T) {
 	path, server := apitest.PublicData(t, "cdnow-sample.csv"), redistest.New(t)
 	s := openForAudience(t, storetest.On(server), 0)
 	storetest.SaveProgram(t, s, checkin.DefaultProgram, func(p *checkin.Program) {
-		p.Partitions, p.TimeZone, p.WeekStart, p.Tags = 3, audienceZone, checkin.Sunday, audienceTags
+		p.Partitions, p.TimeZone, p.WeekStart, p.Tags = 3, audienceZone, days.Sunday, audienceTags
 	})
 	imported := apitest.Site{Flags: []string{"--redis", server.URL()}}.Run(t, "import", path)
 	require.Zero(t, imported.Code, imported.Stderr)
@@ -39,8 +40,8 @@ func TestEveryFigureOfTheCDNOWLogAgreesWithSetArithmetic(t *testing.T) {
 	onIOS, err := all.Where(ios)
 	require.NoError(t, err)
 
-	quarter := checkin.Range{From: checkin.Date(1997, 1, 1), To: checkin.Date(1997, 3, 31)}
-	fortnight := checkin.Range{From: quarter.From + 40, To: quarter.From + 53}
+	quarter := days.Range{From: days.Date(1997, 1, 1), To: days.Date(1997, 3, 31)}
+	fortnight := days.Range{From: quarter.From + 40, To: quarter.From + 53}
 	for a, m := range map[*analytics.Analytics]*audience{all: m, onIOS: m.only(ios)} {
 		require.Greater(t, len(m.days), 600)
 		m.checkCounts(t, a, quarter)
@@ -49,7 +50,7 @@ func TestEveryFigureOfTheCDNOWLogAgreesWithSetArithmetic(t *testing.T) {
 		m.checkStickiness(t, a, quarter)
 		m.checkSurvival(t, a, quarter, 15)
 		m.checkSegment(t, a, analytics.SegmentInput{Not: &analytics.SegmentInput{AnyDay: &fortnight}}, 1000, "19339", "01760")
-		for unit, days := range map[checkin.Unit]checkin.Range{checkin.UnitDay: fortnight, checkin.UnitWeek: quarter, checkin.UnitMonth: quarter} {
+		for unit, days := range map[days.Unit]days.Range{days.UnitDay: fortnight, days.UnitWeek: quarter, days.UnitMonth: quarter} {
 			m.checkLifecycle(t, a, days, unit)
 			m.checkRetention(t, a, days, unit, 8, analytics.RetainedExactly)
 			m.checkRetention(t, a, days, unit, 8, analytics.RetainedOnOrAfter)
@@ -67,7 +68,7 @@ func readPurchases(t *testing.T, path string) *audience {
 	for _, row := range rows[1:] {
 		date, err := time.Parse(time.DateOnly, row[1])
 		require.NoError(t, err)
-		m.days[row[0]] = append(m.days[row[0]], checkin.Day(date.Unix()/(24*60*60)))
+		m.days[row[0]] = append(m.days[row[0]], days.Day(date.Unix()/(24*60*60)))
 	}
 	return m
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
@@ -151,15 +151,15 @@ func (c chunk) narrowing(ctx context.Context, where *userSet) (func(bitmap) bitm
 
 // eachDay shows visit, in order, who checked in on each of some days. Unless
 // where is nil, only its users are shown. The bitmap is visit's to overwrite.
-func (c chunk) eachDay(ctx context.Context, days checkin.Range, where *userSet, visit func(checkin.Day, bitmap)) error {
+func (c chunk) eachDay(ctx context.Context, dates days.Range, where *userSet, visit func(days.Day, bitmap)) error {
 	narrow, err := c.narrowing(ctx, where)
 	if err != nil {
 		return err
 	}
-	step := checkin.Day(max(1, scriptWork/c.pass/fetchPasses))
-	for from := days.From; from <= days.To; from += step {
+	step := days.Day(max(1, scriptWork/c.pass/fetchPasses))
+	for from := dates.From; from <= dates.To; from += step {
 		var keys []string
-		for day := from; day <= min(days.To, from+step-1); day++ {
+		for day := from; day <= min(dates.To, from+step-1); day++ {
 			keys = append(keys, layout.Bitmap{Family: layout.DayBitmaps, Day: day}.Key(c.part, c.index))
 		}
 		var get *redis.SliceCmd
@@ -168,7 +168,7 @@ func (c chunk) eachDay(ctx context.Context, days checkin.Range, where *userSet, 
 		}
 		for i, value := range get.Val() {
 			text, _ := value.(string)
-			visit(from+checkin.Day(i), narrow(bitmapOf(text)))
+			visit(from+days.Day(i), narrow(bitmapOf(text)))
 		}
 	}
 	return nil

@@ -8,13 +8,13 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )
 
 // DailyCount returns how many users checked in on a day, or on the program's today.
-func DailyCount(ctx context.Context, s *store.Store, programID string, day *checkin.Day) (int, error) {
+func DailyCount(ctx context.Context, s *store.Store, programID string, day *days.Day) (int, error) {
 	p, err := s.Program(ctx, programID)
 	if err != nil {
 		return 0, err
@@ -22,7 +22,7 @@ func DailyCount(ctx context.Context, s *store.Store, programID string, day *chec
 	if day == nil {
 		day = new(p.Today(ctx))
 	}
-	counts, err := readCounts(ctx, p, checkin.Range{From: *day, To: *day})
+	counts, err := readCounts(ctx, p, days.Range{From: *day, To: *day})
 	if err != nil {
 		return 0, err
 	}
@@ -36,14 +36,14 @@ const countersAtOnce = 2048
 const counterWork = keyWork / 4
 
 // dailyCounts is readCounts for a range of any length.
-func (a *Analytics) dailyCounts(ctx context.Context, days checkin.Range, first ...redis.Cmder) (counts []int, err error) {
+func (a *Analytics) dailyCounts(ctx context.Context, dates days.Range, first ...redis.Cmder) (counts []int, err error) {
 	partitions := len(a.program.Parts)
-	if err := a.budget.spend(work(days.Days()*partitions) * counterWork); err != nil {
+	if err := a.budget.spend(work(dates.Days()*partitions) * counterWork); err != nil {
 		return nil, err
 	}
-	step := checkin.Day(countersAtOnce / partitions)
-	for from := days.From; from <= days.To; from += step {
-		some, err := readCounts(ctx, a.program, checkin.Range{From: from, To: min(days.To, from+step-1)}, first...)
+	step := days.Day(countersAtOnce / partitions)
+	for from := dates.From; from <= dates.To; from += step {
+		some, err := readCounts(ctx, a.program, days.Range{From: from, To: min(dates.To, from+step-1)}, first...)
 		if err != nil {
 			return nil, err
 		}
@@ -54,10 +54,10 @@ func (a *Analytics) dailyCounts(ctx context.Context, days checkin.Range, first .
 
 // readCounts sums the partitions' counters for each day of a range. Any other
 // commands run first, in the same round trip.
-func readCounts(ctx context.Context, p *store.Program, days checkin.Range, first ...redis.Cmder) ([]int, error) {
-	fields := make([]any, days.Days())
+func readCounts(ctx context.Context, p *store.Program, dates days.Range, first ...redis.Cmder) ([]int, error) {
+	fields := make([]any, dates.Days())
 	for i := range fields {
-		fields[i] = layout.DayField(days.From + checkin.Day(i))
+		fields[i] = layout.DayField(dates.From + days.Day(i))
 	}
 	cmds := make([]redis.Cmder, len(p.Parts))
 	for i, part := range p.Parts {
@@ -77,7 +77,7 @@ func readCounts(ctx context.Context, p *store.Program, days checkin.Range, first
 }
 
 // ActiveSpan returns the first and last date on which anyone checked in, or nil if nobody has.
-func (a *Analytics) ActiveSpan(ctx context.Context) (*checkin.Range, error) {
+func (a *Analytics) ActiveSpan(ctx context.Context) (*days.Range, error) {
 	if err := a.refuseWhere("activeSpan"); err != nil {
 		return nil, err
 	}
@@ -89,14 +89,14 @@ func (a *Analytics) ActiveSpan(ctx context.Context) (*checkin.Range, error) {
 }
 
 // activeSpan is for all of the program's users. It returns noDays if there are none.
-func (a *Analytics) activeSpan(ctx context.Context) (checkin.Range, error) {
+func (a *Analytics) activeSpan(ctx context.Context) (days.Range, error) {
 	span := noDays
 	for _, part := range a.program.Parts {
 		err := a.readHashes(ctx, part, []string{part.CountsKey()}, func(_ int, counts map[string]string) error {
 			for field, count := range counts {
 				// A day stays in the hash with a count of 0 after an erasure or an undo.
 				if day, err := strconv.ParseInt(field, 10, 32); err == nil && count != "0" {
-					span = spanning(span, checkin.Range{From: checkin.Day(day), To: checkin.Day(day)})
+					span = spanning(span, days.Range{From: days.Day(day), To: days.Day(day)})
 				}
 			}
 			return a.budget.spend(work(len(counts)) * counterWork)

@@ -3,12 +3,12 @@ package analytics
 import (
 	"context"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 // LifecyclePeriod says where a period's users came from, and who stayed away.
 type LifecyclePeriod struct {
-	checkin.Range
+	days.Range
 	Complete                                     bool
 	Active, New, Returning, Resurrected, Dormant int
 }
@@ -17,13 +17,13 @@ type LifecyclePeriod struct {
 type Stages struct{ Active, New, Returning, Resurrected, Dormant bool }
 
 // Lifecycle returns a row for each whole period that a range touches.
-func (a *Analytics) Lifecycle(ctx context.Context, days checkin.Range, unit checkin.Unit, want Stages) ([]LifecyclePeriod, error) {
-	if err := days.Check(); err != nil {
+func (a *Analytics) Lifecycle(ctx context.Context, dates days.Range, unit days.Unit, want Stages) ([]LifecyclePeriod, error) {
+	if err := dates.Check(); err != nil {
 		return nil, err
 	}
 	// The first row is the period before, which only the second one needs.
 	calendar := a.program.Periods(unit)
-	periods := periodsIn(checkin.Range{From: calendar.Period(days.From).From - 1, To: days.To}, calendar)
+	periods := periodsIn(days.Range{From: calendar.Period(dates.From).From - 1, To: dates.To}, calendar)
 	rows, today := make([]LifecyclePeriod, len(periods)), a.program.Today(ctx)
 	var s sizeRequests
 	var before *userSet
@@ -55,7 +55,7 @@ func (a *Analytics) Lifecycle(ctx context.Context, days checkin.Range, unit chec
 }
 
 // periodsIn returns the whole periods that a range touches.
-func periodsIn(days checkin.Range, calendar checkin.Periods) (periods []checkin.Range) {
+func periodsIn(days days.Range, calendar days.Periods) (periods []days.Range) {
 	for period := calendar.Period(days.From); period.From <= days.To; period = calendar.Next(period) {
 		periods = append(periods, period)
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 )
@@ -112,27 +112,15 @@ func (a *Analytics) liveStreaks(ctx context.Context, until time.Time, lengths []
 	return liveStreaks{Analytics: a, now: a.program.Store.Now(ctx), until: until, lengths: lengths}
 }
 
-// inFirstLayout reports whether some users may be in the sets of the first layout.
-func (l liveStreaks) inFirstLayout(ctx context.Context) (bool, error) {
-	if !l.program.Upgraded() {
-		return true, nil
-	}
-	return l.program.Reindexing(ctx)
-}
-
 // count returns how many streaks reach each length.
 func (l liveStreaks) count(ctx context.Context) ([]int, error) {
 	counts := make([]int, len(l.lengths))
-	inFirst, err := l.inFirstLayout(ctx)
 	for _, part := range l.program.Parts {
-		if err == nil && inFirst {
-			err = l.first().count(ctx, part, counts)
-		}
-		if err == nil && l.program.Upgraded() {
-			err = l.countIn(ctx, part, counts)
+		if err := l.countIn(ctx, part, counts); err != nil {
+			return counts, err
 		}
 	}
-	return counts, err
+	return counts, nil
 }
 
 // countIn adds a partition's streaks to counts. Only Redis knows how many bands
@@ -167,8 +155,7 @@ func (l liveStreaks) countIn(ctx context.Context, part layout.Partition, counts 
 	return nil
 }
 
-// scoredMark starts a page's mark in the current layout, and sorts after any mark in
-// the first. So a user whom an upgrade moves between two pages is not missed.
+// scoredMark starts a page's mark, which is then a score and a user's id.
 const scoredMark = "\xff"
 
 // list adds to a page those of a partition who reach the first length.
@@ -180,19 +167,7 @@ func (l liveStreaks) list(ctx context.Context, place int, page *pager) error {
 		if marked, _ := strconv.ParseFloat(digits, 64); marked >= score && marked < 1<<53 {
 			score, userID = marked, markedUser
 		}
-		return l.listAfter(ctx, place, page, score, userID)
 	}
-	inFirst, err := l.inFirstLayout(ctx)
-	if inFirst {
-		err = l.first().list(ctx, place, page)
-	}
-	if err != nil || !l.program.Upgraded() {
-		return err
-	}
-	return l.listAfter(ctx, place, page, score, userID)
-}
-
-func (l liveStreaks) listAfter(ctx context.Context, place int, page *pager, score float64, userID string) error {
 	part := l.program.Parts[place]
 	throttle, err := l.program.Store.Redis.Throttle(ctx, part)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 // memo remembers figures. Each is kept under a hash of its formula, of the
@@ -24,7 +24,7 @@ const (
 	// Entries are of one size, and this many take about 15 MB.
 	memoFigures = 100_000
 	// memoDays is the longest span whose state is worth reading.
-	memoDays = 2 * checkin.MaxRangeDays
+	memoDays = 2 * days.MaxRangeDays
 )
 
 func newMemo() memo {
@@ -35,14 +35,14 @@ func newMemo() memo {
 // figure is a number that follows from the bitmaps of some days.
 type figure struct {
 	formula string
-	days    checkin.Range
+	days    days.Range
 }
 
 // figureOf returns the size of a set, as a figure. A set that is not dated can
 // grow by a check-in on any day, so it depends on them all.
 func figureOf(s *userSet) figure {
 	if !s.dated {
-		return figure{formula: s.String(), days: checkin.Range{From: checkin.MinDay, To: checkin.MaxDay}}
+		return figure{formula: s.String(), days: days.Range{From: days.Min, To: days.Max}}
 	}
 	return figure{formula: s.String(), days: s.days}
 }
@@ -119,7 +119,7 @@ func pick[T any](all []T, indexes []int) []T {
 }
 
 // memoHashes takes figures whose days lie within span.
-func (a *Analytics) memoHashes(ctx context.Context, figures []figure, span checkin.Range) ([]memoHash, error) {
+func (a *Analytics) memoHashes(ctx context.Context, figures []figure, span days.Range) ([]memoHash, error) {
 	// The tokens are read before the counts. Suppose it were the other way round, and
 	// a user were erased between the two reads. The figure would be kept under the new
 	// token and the old, higher count. The next check-in would bring the count back up

@@ -1,7 +1,7 @@
 package analytics
 
 import (
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )

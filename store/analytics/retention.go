@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 )
 
 // RetentionMode says what it takes for a user to count as retained in a period.
@@ -27,7 +27,7 @@ type Retention struct {
 
 // Cohort is the users whose first check-in was in one period.
 type Cohort struct {
-	From  checkin.Day
+	From  days.Day
 	Size  int
 	Cells []RetentionCell
 }
@@ -40,11 +40,11 @@ type RetentionCell struct {
 
 // Retention returns a cohort for each whole period that a range touches, and
 // follows it for so many more.
-func (a *Analytics) Retention(ctx context.Context, days checkin.Range, unit checkin.Unit, periods int, mode RetentionMode) (*Retention, error) {
-	if err := cmp.Or(days.Check(), fault.Between("periods", periods, 0, checkin.MaxRangeDays)); err != nil {
+func (a *Analytics) Retention(ctx context.Context, dates days.Range, unit days.Unit, periods int, mode RetentionMode) (*Retention, error) {
+	if err := cmp.Or(dates.Check(), fault.Between("periods", periods, 0, days.MaxRangeDays)); err != nil {
 		return nil, err
 	}
-	table, err := newCohortTable(days, a.program.Periods(unit), periods, a.program.Today(ctx))
+	table, err := newCohortTable(dates, a.program.Periods(unit), periods, a.program.Today(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -77,12 +77,12 @@ type cohortTable struct {
 	cohorts []Cohort
 	joined  []*userSet
 	// periods holds those that have a cell, and followed is the highest offset.
-	periods  []checkin.Range
+	periods  []days.Range
 	followed int
 }
 
-func newCohortTable(days checkin.Range, calendar checkin.Periods, followed int, today checkin.Day) (*cohortTable, error) {
-	starts, t := periodsIn(days, calendar), &cohortTable{followed: followed}
+func newCohortTable(dates days.Range, calendar days.Periods, followed int, today days.Day) (*cohortTable, error) {
+	starts, t := periodsIn(dates, calendar), &cohortTable{followed: followed}
 	for period := starts[0]; period.From <= today && len(t.periods) < len(starts)+followed; period = calendar.Next(period) {
 		t.periods = append(t.periods, period)
 	}
@@ -91,8 +91,8 @@ func newCohortTable(days checkin.Range, calendar checkin.Periods, followed int, 
 	for i := range starts {
 		cells += cellsOf(i)
 	}
-	if cells > checkin.MaxTableCells {
-		return nil, fault.Invalid("periods", "the table has %d cells, and the limit is %d: lower periods, narrow from and to, or take a longer unit", cells, checkin.MaxTableCells)
+	if cells > days.MaxTableCells {
+		return nil, fault.Invalid("periods", "the table has %d cells, and the limit is %d: lower periods, narrow from and to, or take a longer unit", cells, days.MaxTableCells)
 	}
 	for i, start := range starts {
 		cohort := Cohort{From: start.From, Cells: make([]RetentionCell, cellsOf(i))}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store/internal/layout"
 )
 
@@ -38,7 +38,7 @@ func (s *Segment) Contains(ctx context.Context, userID string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return s.set.holds(layout.IndexOf(layout.Current, userID, new(records[0].Visible()), nil)), nil
+	return s.set.holds(layout.IndexOf(userID, new(records[0].Visible()), nil)), nil
 }
 
 // UserIDs returns a page in the order of partitions and numbers. Neither ever

@@ -3,8 +3,9 @@ package analytics
 import (
 	"slices"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 
 // SegmentInput describes a set of users by exactly one of its fields.
 type SegmentInput struct {
-	AnyDay, EveryDay, FirstCheckIn *checkin.Range
+	AnyDay, EveryDay, FirstCheckIn *days.Range
 	And, Or, Xor                   []SegmentInput
 	Not                            *SegmentInput
 	Tag                            *string

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
@@ -29,7 +30,7 @@ type userSet struct {
 	family layout.Family
 	tag    checkin.TagID
 	// days spans all the days that the formula names.
-	days checkin.Range
+	days days.Range
 	// A set with a family may have operands too, as another way to compute it.
 	operands []*userSet
 	// dated is set if each user in the set has checked in on one of days. A
@@ -42,7 +43,7 @@ type userSet struct {
 }
 
 // noDays is the range that adds nothing to a span.
-var noDays = checkin.Range{From: checkin.MaxDay, To: checkin.MinDay}
+var noDays = days.Range{From: days.Max, To: days.Min}
 
 var everyone = &userSet{family: layout.EveryoneBitmap, days: noDays, passes: 1}
 
@@ -50,13 +51,13 @@ func tagged(tag checkin.TagID) *userSet {
 	return &userSet{family: layout.TagBitmaps, tag: tag, days: noDays, passes: 1}
 }
 
-func ofDays(op operator, f layout.Family, days checkin.Range) *userSet {
+func ofDays(op operator, f layout.Family, days days.Range) *userSet {
 	return &userSet{op: op, family: f, days: days, dated: true, passes: days.Days() + 1}
 }
 
-func anyDay(days checkin.Range) *userSet       { return ofDays(opOr, layout.DayBitmaps, days) }
-func everyDay(days checkin.Range) *userSet     { return ofDays(opAnd, layout.DayBitmaps, days) }
-func firstCheckIn(days checkin.Range) *userSet { return ofDays(opOr, layout.FirstBitmaps, days) }
+func anyDay(days days.Range) *userSet       { return ofDays(opOr, layout.DayBitmaps, days) }
+func everyDay(days days.Range) *userSet     { return ofDays(opAnd, layout.DayBitmaps, days) }
+func firstCheckIn(days days.Range) *userSet { return ofDays(opOr, layout.FirstBitmaps, days) }
 
 // combine takes at least one operand.
 func combine(op operator, operands ...*userSet) *userSet {
@@ -79,8 +80,8 @@ func combine(op operator, operands ...*userSet) *userSet {
 // complement relies on every set being a part of everyone.
 func complement(s *userSet) *userSet { return combine(opXor, everyone, s) }
 
-func spanning(a, b checkin.Range) checkin.Range {
-	return checkin.Range{From: min(a.From, b.From), To: max(a.To, b.To)}
+func spanning(a, b days.Range) days.Range {
+	return days.Range{From: min(a.From, b.From), To: max(a.To, b.To)}
 }
 
 // stored reports whether the set is a single bitmap that Redis holds.
@@ -100,9 +101,9 @@ func (s *userSet) halves() (*userSet, *userSet) {
 		middle := len(s.operands) / 2
 		return combine(s.op, s.operands[:middle]...), combine(s.op, s.operands[middle:]...)
 	}
-	middle := s.days.From + checkin.Day(s.days.Days()/2)
-	return ofDays(s.op, s.family, checkin.Range{From: s.days.From, To: middle - 1}),
-		ofDays(s.op, s.family, checkin.Range{From: middle, To: s.days.To})
+	middle := s.days.From + days.Day(s.days.Days()/2)
+	return ofDays(s.op, s.family, days.Range{From: s.days.From, To: middle - 1}),
+		ofDays(s.op, s.family, days.Range{From: middle, To: s.days.To})
 }
 
 // String is the formula: two sets with the same one hold the same users.
@@ -121,7 +122,7 @@ func (s *userSet) String() string {
 		terms = []string{string(s.family), strconv.Itoa(int(s.tag))}
 	default:
 		// The text is a part of the cursors that callers hold, so it must not change.
-		terms = []string{string(s.family), layout.DayField(checkin.MinDay), layout.DayField(checkin.MaxDay)}
+		terms = []string{string(s.family), layout.DayField(days.Min), layout.DayField(days.Max)}
 	}
 	return string(s.op) + "(" + strings.Join(terms, " ") + ")"
 }

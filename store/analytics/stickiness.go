@@ -4,7 +4,7 @@ import (
 	"context"
 	"math/bits"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 // DaysBucket is the users with MinDays to MaxDays days. A nil MaxDays has no end.
@@ -15,8 +15,8 @@ type DaysBucket struct {
 }
 
 // Stickiness returns how many users checked in on exactly 1, 2, 3… days of a range.
-func (a *Analytics) Stickiness(ctx context.Context, from, to checkin.Day) ([]DaysBucket, error) {
-	days := checkin.Range{From: from, To: to}
+func (a *Analytics) Stickiness(ctx context.Context, from, to days.Day) ([]DaysBucket, error) {
+	days := days.Range{From: from, To: to}
 	if err := days.Check(); err != nil {
 		return nil, err
 	}
@@ -32,11 +32,11 @@ func (a *Analytics) Stickiness(ctx context.Context, from, to checkin.Day) ([]Day
 
 // usersByDays counts in Go, because BITOP cannot add. An adder made of its
 // operations would take several passes for each day.
-func (a *Analytics) usersByDays(ctx context.Context, days checkin.Range) ([]int, error) {
-	passes := days.Days()*fetchPasses + passesToFetch(a.where)
-	users, err := a.sumInGo(ctx, 1+days.Days(), passes, func(ctx context.Context, c chunk, add addFunc) error {
-		t := make(tally, bits.Len(uint(days.Days())))
-		if err := c.eachDay(ctx, days, a.where, func(_ checkin.Day, came bitmap) { t.add(came) }); err != nil {
+func (a *Analytics) usersByDays(ctx context.Context, dates days.Range) ([]int, error) {
+	passes := dates.Days()*fetchPasses + passesToFetch(a.where)
+	users, err := a.sumInGo(ctx, 1+dates.Days(), passes, func(ctx context.Context, c chunk, add addFunc) error {
+		t := make(tally, bits.Len(uint(dates.Days())))
+		if err := c.eachDay(ctx, dates, a.where, func(_ days.Day, came bitmap) { t.add(came) }); err != nil {
 			return err
 		}
 		for word := range t[0] {

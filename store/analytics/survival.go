@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 )
 
 const maxSurvivalDays = 120
@@ -20,24 +20,24 @@ type SurvivalStep struct {
 }
 
 // Survival follows the runs that began in a range for so many days.
-func (a *Analytics) Survival(ctx context.Context, from, to checkin.Day, days int) ([]SurvivalStep, error) {
-	starts := checkin.Range{From: from, To: to}
-	if err := cmp.Or(starts.Check(), fault.Between("days", days, 1, maxSurvivalDays)); err != nil {
+func (a *Analytics) Survival(ctx context.Context, from, to days.Day, dayCount int) ([]SurvivalStep, error) {
+	starts := days.Range{From: from, To: to}
+	if err := cmp.Or(starts.Check(), fault.Between("days", dayCount, 1, maxSurvivalDays)); err != nil {
 		return nil, err
 	}
-	steps := make([]SurvivalStep, days)
+	steps := make([]SurvivalStep, dayCount)
 	for i := range steps {
 		steps[i].Length = i + 1
 	}
 	// The day before the range shows whether a run began on its first day, or went on.
-	read := checkin.Range{From: from - 1, To: min(to+checkin.Day(days-1), a.program.Today(ctx)-1)}
+	read := days.Range{From: from - 1, To: min(to+days.Day(dayCount-1), a.program.Today(ctx)-1)}
 	if read.To < from {
 		return steps, nil
 	}
-	passes := read.Days()*fetchPasses + passesToFetch(a.where) + min(starts.Days(), read.Days())*days
-	figures, err := a.rememberedTogether(ctx, fmt.Sprint("survival ", starts, days), a.within(anyDay(read)), 2*days, func() ([]int, error) {
-		return a.sumInGo(ctx, 2*days, passes, func(ctx context.Context, c chunk, add addFunc) error {
-			counter := runCounter{starts: starts, longest: days, add: add}
+	passes := read.Days()*fetchPasses + passesToFetch(a.where) + min(starts.Days(), read.Days())*dayCount
+	figures, err := a.rememberedTogether(ctx, fmt.Sprint("survival ", starts, dayCount), a.within(anyDay(read)), 2*dayCount, func() ([]int, error) {
+		return a.sumInGo(ctx, 2*dayCount, passes, func(ctx context.Context, c chunk, add addFunc) error {
+			counter := runCounter{starts: starts, longest: dayCount, add: add}
 			return c.eachDay(ctx, read, a.where, counter.nextDay)
 		})
 	})
@@ -53,7 +53,7 @@ func (a *Analytics) Survival(ctx context.Context, from, to checkin.Day, days int
 // runCounter follows one chunk's runs from day to day. For each length it adds to
 // two figures: the runs, and then those of them that reached it.
 type runCounter struct {
-	starts  checkin.Range
+	starts  days.Range
 	longest int
 	add     addFunc
 
@@ -64,13 +64,13 @@ type runCounter struct {
 
 // runsOfADay is the runs that began on one day.
 type runsOfADay struct {
-	start checkin.Day
+	start days.Day
 	count int
 	// going holds the users whose run is not broken yet.
 	going bitmap
 }
 
-func (r *runCounter) nextDay(day checkin.Day, came bitmap) {
+func (r *runCounter) nextDay(day days.Day, came bitmap) {
 	if r.starts.Contains(day) {
 		began := came.minus(r.yesterday)
 		r.followed = append(r.followed, runsOfADay{start: day, count: began.count(), going: began})

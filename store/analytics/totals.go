@@ -8,29 +8,27 @@ import (
 	"slices"
 	"strconv"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
-// TotalsFrom returns the date from which Hourly and Payouts have been counted, or
-// nil if the program is not upgraded.
-func (a *Analytics) TotalsFrom() (*checkin.Day, error) {
-	return a.program.TotalsFrom(), a.refuseWhere("totalsFrom")
+// TotalsFrom returns the date from which Hourly and Payouts have been counted.
+func (a *Analytics) TotalsFrom() (*days.Day, error) {
+	return new(a.program.TotalsFrom()), a.refuseWhere("totalsFrom")
 }
 
 // Hourly returns a date's check-ins by the hours since the start of the user's day.
-func (a *Analytics) Hourly(ctx context.Context, date checkin.Day) ([]int, error) {
+func (a *Analytics) Hourly(ctx context.Context, date days.Day) ([]int, error) {
 	if err := a.refuseWhere("hourly"); err != nil {
 		return nil, err
 	}
-	totals, err := a.totals(ctx, checkin.Range{From: date, To: date})
+	totals, err := a.totals(ctx, days.Range{From: date, To: date})
 	if err != nil {
 		return nil, err
 	}
 	hourly := make([]int, len(totals[0].Hourly))
 	for hour, count := range totals[0].Hourly {
-		// A check-in from before the upgrade was never counted, but its undoing is.
+		// A check-in from before TotalsFrom was never counted, but its undoing is.
 		hourly[hour] = int(max(0, count))
 	}
 	return hourly, nil
@@ -38,7 +36,7 @@ func (a *Analytics) Hourly(ctx context.Context, date checkin.Day) ([]int, error)
 
 // Payout is what was credited and spent on one date.
 type Payout struct {
-	Date                                    checkin.Day
+	Date                                    days.Day
 	PointsPaid, PointsSpent, PointsAdjusted float64
 	MakeUps                                 int
 	Items                                   []ItemTotal
@@ -51,16 +49,16 @@ type ItemTotal struct {
 }
 
 // Payouts returns a row for each date of a range.
-func (a *Analytics) Payouts(ctx context.Context, from, to checkin.Day) ([]Payout, error) {
-	days := checkin.Range{From: from, To: to}
-	if err := cmp.Or(a.refuseWhere("payouts"), days.Check()); err != nil {
+func (a *Analytics) Payouts(ctx context.Context, from, to days.Day) ([]Payout, error) {
+	dates := days.Range{From: from, To: to}
+	if err := cmp.Or(a.refuseWhere("payouts"), dates.Check()); err != nil {
 		return nil, err
 	}
-	totals, err := a.totals(ctx, days)
+	totals, err := a.totals(ctx, dates)
 	payouts := make([]Payout, len(totals))
 	for i, t := range totals {
 		payouts[i] = Payout{
-			Date:           from + checkin.Day(i),
+			Date:           from + days.Day(i),
 			PointsPaid:     float64(t.Paid),
 			PointsSpent:    float64(t.Spent),
 			PointsAdjusted: float64(t.Adjusted),
@@ -76,15 +74,15 @@ func (a *Analytics) Payouts(ctx context.Context, from, to checkin.Day) ([]Payout
 }
 
 // totals sums the partitions' totals for each day of a range.
-func (a *Analytics) totals(ctx context.Context, days checkin.Range) ([]layout.Totals, error) {
-	if err := a.budget.spend(work(days.Days()*len(a.program.Parts)) * hashWork); err != nil {
+func (a *Analytics) totals(ctx context.Context, dates days.Range) ([]layout.Totals, error) {
+	if err := a.budget.spend(work(dates.Days()*len(a.program.Parts)) * hashWork); err != nil {
 		return nil, err
 	}
-	totals := make([]layout.Totals, days.Days())
+	totals := make([]layout.Totals, dates.Days())
 	for _, part := range a.program.Parts {
 		keys := make([]string, len(totals))
 		for i := range keys {
-			keys[i] = part.TotalsKey(days.From + checkin.Day(i))
+			keys[i] = part.TotalsKey(dates.From + days.Day(i))
 		}
 		err := a.readHashes(ctx, part, keys, func(i int, fields map[string]string) error { return totals[i].Add(fields) })
 		if err != nil {
@@ -96,22 +94,14 @@ func (a *Analytics) totals(ctx context.Context, days checkin.Range) ([]layout.To
 
 // PointsHeld returns the sum of all users' points.
 func (a *Analytics) PointsHeld(ctx context.Context) (float64, error) {
-	if err := cmp.Or(a.refuseWhere("pointsHeld"), a.program.RequireUpgrade("pointsHeld")); err != nil {
+	if err := a.refuseWhere("pointsHeld"); err != nil {
 		return 0, err
 	}
 	populations, err := a.program.Populations(ctx)
 	if err != nil {
 		return 0, err
 	}
-	incomplete, err := a.program.Reindexing(ctx)
-	if err != nil {
-		return 0, err
-	}
-	sum := a.sumPointsColumn
-	if incomplete {
-		sum = a.sumPointsOfRecords
-	}
-	points, err := sum(ctx, populations)
+	points, err := a.sumPointsColumn(ctx, populations)
 	return float64(points), err
 }
 
@@ -139,18 +129,6 @@ func (a *Analytics) sumPointsColumn(ctx context.Context, populations []int) (sum
 		}
 	}
 	return sum, nil
-}
-
-// sumPointsOfRecords is slow, but right while catching up has yet to fill the column.
-func (a *Analytics) sumPointsOfRecords(ctx context.Context, populations []int) (sum int64, err error) {
-	if err := a.budget.spend(usersIn(populations) * hashWork); err != nil {
-		return 0, fault.New(fault.Unavailable, "pointsHeld cannot be summed for so many users until program %q has caught up", a.program.ID)
-	}
-	err = a.program.Records(ctx, func(_ string, record checkin.Record) error {
-		sum += int64(record.Points)
-		return nil
-	})
-	return sum, err
 }
 
 func usersIn(populations []int) (users work) {

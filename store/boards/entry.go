@@ -3,7 +3,7 @@ package boards
 import (
 	"context"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store/internal/layout"
 )
 

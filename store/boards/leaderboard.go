@@ -5,8 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )
@@ -50,7 +51,7 @@ func (l *Leaderboard) ID() string {
 func (l *Leaderboard) By() checkin.Ranking { return l.ranking.board.By }
 
 // Date returns the first day of the board's period, if it has one.
-func (l *Leaderboard) Date() *checkin.Day {
+func (l *Leaderboard) Date() *days.Day {
 	if _, dated := l.By().Unit(); dated {
 		return &l.ranking.board.Day
 	}

@@ -8,12 +8,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
+	"daymark/checkin"
+	"daymark/checkin/clock"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/boards"
+	"daymark/store/upkeep"
 )
 
 const day = 24 * time.Hour
@@ -38,39 +39,9 @@ func TestLapsedStreaksLeaveTheBoardBeforeTheyAreSwept(t *testing.T) {
 		few := w.check(checkin.ByCurrentStreak, nil)
 		require.Greater(t, few, 2)
 
-		require.NoError(t, w.store.Sweep(t.Context()))
+		require.NoError(t, storetest.Sweep(t.Context(), w.store))
 		require.Equal(t, few, w.check(checkin.ByCurrentStreak, nil))
 		w.verify()
-	})
-}
-
-func TestBoardsReadTheSameBeforeDuringAndAfterAnUpgrade(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
-		t.Parallel()
-		engine.StoreAsReleased(t, checkin.NewProgram("default"))
-		w := newWorld(t, engine, 80, func(*checkin.Program) {})
-		check := func() {
-			require.NotZero(t, w.check(checkin.ByCurrentStreak, nil))
-			require.NotZero(t, w.check(checkin.ByTotalDays, nil))
-			w.verify()
-		}
-		w.come(0.9)
-		w.wait(day)
-		w.come(0.6)
-		check()
-
-		_, err := w.store.Upgrade(t.Context())
-		require.NoError(t, err)
-		w.come(0.4)
-		w.wait(16 * time.Hour)
-		require.NotEmpty(t, storetest.Keys(t, engine.Client(t), "*:live"))
-		require.NotEmpty(t, storetest.Keys(t, engine.Client(t), "*:expiry"))
-		check()
-
-		require.NoError(t, w.store.CatchUp(t.Context()))
-		assert.Empty(t, storetest.Keys(t, engine.Client(t), "*:live"))
-		assert.Empty(t, storetest.Keys(t, engine.Client(t), "*:board:TOTAL_DAYS:*"))
-		check()
 	})
 }
 
@@ -146,7 +117,7 @@ func TestAGroupBoardThatComesBackOnFillsAndHoldsNothingStale(t *testing.T) {
 	w.update(w.userIDs[1], checkin.Profile{Group: new("blue")})
 	storetest.SaveProgram(t, w.store, "default", rankGroups(groupRankings))
 	w.verify()
-	require.NoError(t, w.store.CatchUp(t.Context()))
+	require.NoError(t, upkeep.CatchUp{Store: w.store}.Run(t.Context()))
 	for _, by := range groupRankings {
 		assert.Greater(t, w.check(by, new("red")), 2*128, "a partition should take more than one step")
 		assert.Equal(t, 1, w.check(by, new("blue")))

@@ -10,7 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/boards"
@@ -79,7 +80,7 @@ func (w *world) want(by checkin.Ranking, group *string) (entries []boards.Entry)
 		require.NoError(w, err)
 		entry := boards.Entry{UserID: userID, Score: user.TotalDays(), DisplayName: &user.DisplayName}
 		if by == checkin.ByCurrentStreak {
-			entry.Score = user.Streak(checkin.UnitDay).Current
+			entry.Score = user.Streak(days.UnitDay).Current
 		}
 		if user.OwnZone != "" {
 			entry.TimeZone = &user.OwnZone

@@ -9,20 +9,16 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 )
 
-var (
-	//go:embed ranking_first.lua
-	firstLayoutSource string
-	//go:embed ranking.lua
-	rankingSource string
+//go:embed ranking.lua
+var rankingSource string
 
-	rankingScript = conn.NewScript(layout.PlaceSource + firstLayoutSource + rankingSource).ReadOnly()
-)
+var rankingScript = conn.NewScript(layout.PlaceSource + rankingSource).ReadOnly()
 
 // These bound how long one turn holds Redis.
 const (
@@ -113,8 +109,8 @@ func countBefore(ctx context.Context, r ranking, ties []layout.Standing) (counts
 func (r ranking) readWindow(ctx context.Context, w window) (parts [][]layout.Standing, err error) {
 	replies, err := r.read(ctx, w, nil)
 	for _, reply := range replies {
-		for lists := range slices.Chunk(reply[1:], 2) {
-			parts = append(parts, r.standingsIn(lists[0].([]any), lists[1].([]any)))
+		for _, list := range reply[1:] {
+			parts = append(parts, r.standingsIn(list.([]any)))
 		}
 	}
 	return parts, err
@@ -139,31 +135,23 @@ func (r ranking) read(ctx context.Context, w window, ties []layout.Standing) (re
 }
 
 func (r ranking) arguments(w window, ties []layout.Standing) []any {
-	var liveFrom, firstLiveFrom any = "", ""
+	var liveFrom any = ""
 	if r.board.By.Lapses() {
-		liveFrom, firstLiveFrom = layout.LiveFrom(r.instant()), layout.FirstLiveFrom(r.instant())
+		liveFrom = layout.LiveFrom(r.instant())
 	}
 	var fraction float64
 	if w.pivot != "" {
 		fraction = layout.Fraction(w.pivot.UserID())
 	}
-	args := []any{len(r.sets()), liveFrom, firstLiveFrom, layout.TieBias(r.board.By), string(w.pivot), fraction, w.before, w.after}
+	args := []any{liveFrom, layout.TieBias(r.board.By), string(w.pivot), fraction, w.before, w.after}
 	for _, tie := range ties {
 		args = append(args, string(tie))
 	}
 	return args
 }
 
-func (r ranking) sets() []layout.Set {
-	sets := []layout.Set{{Kind: layout.Ranks, Board: r.board, Group: r.group}, {Kind: layout.Expiries, Group: r.group}}
-	if r.group == "" {
-		sets = append(sets, layout.FirstSetOf(r.board))
-	}
-	return sets
-}
-
 func (r ranking) keys(parts []layout.Partition) []string {
-	sets := r.sets()
+	sets := []layout.Set{{Kind: layout.Ranks, Board: r.board, Group: r.group}, {Kind: layout.Expiries, Group: r.group}}
 	keys := make([]string, 0, len(parts)*len(sets))
 	for _, part := range parts {
 		for _, set := range sets {
@@ -173,14 +161,11 @@ func (r ranking) keys(parts []layout.Partition) []string {
 	return keys
 }
 
-// standingsIn sorts the users that both layouts gave. It passes over a damaged member that names nobody.
-func (r ranking) standingsIn(scored, first []any) []layout.Standing {
-	standings := make([]layout.Standing, 0, len(scored)/2+len(first))
+// standingsIn sorts the users that a partition gave. It passes over a damaged member that names nobody.
+func (r ranking) standingsIn(scored []any) []layout.Standing {
+	standings := make([]layout.Standing, 0, len(scored)/2)
 	for pair := range slices.Chunk(scored, 2) {
 		standings = append(standings, layout.StandingFrom(r.board.By, pair[0].(string), scoreOf(pair[1])))
-	}
-	for _, member := range first {
-		standings = append(standings, layout.Standing(member.(string)))
 	}
 	slices.Sort(standings)
 	return slices.DeleteFunc(standings, func(s layout.Standing) bool { return len(s) <= layout.TieWidth })

@@ -2,23 +2,19 @@
 -- its board until it is swept, so those are looked up in the expiries and left out.
 -- layout/member.go describes the scores.
 --
--- KEYS      for each partition: the board, its expiries and, unless it is a group's,
---           the board in the first layout. An upgrade moves users from the last to
---           the first one by one, so both are read together.
--- ARGV[1]   how many keys a partition has
--- ARGV[2,3] where live streaks begin in the second key and the third; '' if nothing lapses
--- ARGV[4]   what a standing's tie holds more than a score
--- ARGV[5,6] a standing, the pivot, and the fraction of its user id
--- ARGV[7,8] how many users each partition should give up to the pivot, and after it
--- ARGV[9…]  ties to count up to
+-- KEYS      for each partition: the board and its expiries
+-- ARGV[1]   where live streaks begin in the expiries; '' if nothing lapses
+-- ARGV[2]   what a standing's tie holds more than a score
+-- ARGV[3,4] a standing, the pivot, and the fraction of its user id
+-- ARGV[5,6] how many users each partition should give up to the pivot, and after it
+-- ARGV[7…]  ties to count up to
 --
--- Returns how many users sort before each tie. If users are wanted, two lists follow
--- for each partition, which hold them among others and in no order: members with
--- their scores, and standings of the first layout.
+-- Returns how many users sort before each tie. If users are wanted, a list follows
+-- for each partition, which holds them with their scores, among others and in no order.
 
 local call, floor = redis.call, math.floor
-local liveFrom, bias, bandSize = tonumber(ARGV[2]), tonumber(ARGV[4]), 65536
-local pivot, before, after = ARGV[5], tonumber(ARGV[7]), tonumber(ARGV[8])
+local liveFrom, bias, bandSize = tonumber(ARGV[1]), tonumber(ARGV[2]), 65536
+local pivot, before, after = ARGV[3], tonumber(ARGV[5]), tonumber(ARGV[6])
 local board, expiries -- Those of the partition that is being read.
 
 local function scoreOf(standing)
@@ -70,7 +66,7 @@ end
 local function fromLiveBands()
   local live, whole = {}, math.max(scoreOf(pivot), 1 - bandSize)
   for _, offset in ipairs(bandsBetween(liveFrom, 2 ^ 52)) do
-    local found = round(expiries, place(expiries, offset + whole + ARGV[6], string.sub(pivot, 5)), 1, 'WITHSCORES')
+    local found = round(expiries, place(expiries, offset + whole + ARGV[4], string.sub(pivot, 5)), 1, 'WITHSCORES')
     for i = 2, #found, 2 do
       local score = floor(tonumber(found[i])) - offset
       if score <= 0 and score > -bandSize then
@@ -84,7 +80,7 @@ end
 
 local function nearPivot(someLapsed)
   local atTop = #pivot == 4 -- It names no user.
-  local index = atTop and 0 or place(board, scoreOf(pivot) + ARGV[6], string.sub(pivot, 5))
+  local index = atTop and 0 or place(board, scoreOf(pivot) + ARGV[4], string.sub(pivot, 5))
   if not someLapsed then
     return (round(board, index, 1, 'WITHSCORES'))
   end
@@ -92,8 +88,8 @@ local function nearPivot(someLapsed)
 end
 
 local ties, bounds, counts = {}, {}, {}
-for i = 1, #ARGV - 8 do
-  ties[i], bounds[i], counts[i] = ARGV[8 + i], '(' .. scoreOf(ARGV[8 + i]), 0
+for i = 1, #ARGV - 6 do
+  ties[i], bounds[i], counts[i] = ARGV[6 + i], '(' .. scoreOf(ARGV[6 + i]), 0
 end
 
 local function count(lapsed)
@@ -109,16 +105,12 @@ local function count(lapsed)
 end
 
 local reply = { counts }
-for at = 1, #KEYS, tonumber(ARGV[1]) do
+for at = 1, #KEYS, 2 do
   board, expiries = KEYS[at], KEYS[at + 1]
-  local lapsed, standings = liveFrom and bandsBetween('0', '(' .. ARGV[2]) or {}, {}
+  local lapsed = liveFrom and bandsBetween('0', '(' .. ARGV[1]) or {}
   count(lapsed)
-  if ARGV[1] == '3' and call('EXISTS', KEYS[at + 2]) == 1 then
-    standings = readFirstLayout(KEYS[at + 2], liveFrom and 6 or 0, '[' .. ARGV[3], pivot, before, after, ties, counts)
-  end
   if before + after > 0 then
     reply[#reply + 1] = nearPivot(#lapsed > 0)
-    reply[#reply + 1] = standings
   end
 end
 return reply

@@ -8,7 +8,8 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/semaphore"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
@@ -52,7 +53,7 @@ func whole[Subject, Answer any](read func(context.Context, Subject) (Answer, err
 type Choice struct {
 	Program string
 	By      checkin.Ranking
-	Date    *checkin.Day
+	Date    *days.Day
 	Group   *string
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 func FuzzAForgedCursorIsReadOrRefused(f *testing.F) {

@@ -8,15 +8,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/fault"
+	"daymark/checkin"
+	"daymark/checkin/fault"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/events"
+	"daymark/store/upkeep"
 )
 
 func grantPoints(t *testing.T, s *store.Store, userID string, points int) {
 	call := store.Call{Program: "default", UserID: userID, IdempotencyKey: new(fmt.Sprint(points))}
-	_, err := s.AdjustBalance(t.Context(), call, points, 0)
+	_, err := s.Adjust(t.Context(), call, checkin.Adjustment{Points: points})
 	require.NoError(t, err)
 }
 
@@ -54,11 +56,11 @@ func TestACursorExpiresOnlyIfItWouldSkipEvents(t *testing.T) {
 		grantPoints(t, s, "a", 1)
 		_, caughtUp := storetest.ReadFeed(t, s, nil, 10)
 
-		require.NoError(t, s.TrimEvents(ctx, time.Hour))
+		require.NoError(t, upkeep.Trimmer{Store: s, Retention: time.Hour}.Run(ctx))
 		kept, _ := storetest.ReadFeed(t, s, behind, 10)
 		assert.Len(t, kept, 1)
 
-		require.NoError(t, s.TrimEvents(ctx, -time.Second))
+		require.NoError(t, upkeep.Trimmer{Store: s, Retention: -time.Second}.Run(ctx))
 		_, err := events.Read(ctx, s, "default", behind, 10)
 		assert.Equal(t, fault.CursorExpired, fault.CodeOf(err))
 
@@ -82,7 +84,7 @@ func TestACheckInThatIsLostAndMadeAgainKeepsItsEventID(t *testing.T) {
 		ctx, s, raw := t.Context(), engine.OpenAt(t, "2026-05-01T10:00:00Z"), engine.Client(t)
 		for _, instant := range []string{"2026-05-01T11:00:00Z", "2026-05-01T12:00:00Z", "2026-05-02T12:00:00Z"} {
 			require.NoError(t, s.SetClock(storetest.Instant(t, instant)))
-			_, err := s.CheckIn(ctx, store.Call{Program: "default", UserID: "a"})
+			_, err := s.CheckIn(ctx, store.Call{Program: "default", UserID: "a"}, checkin.Visit{})
 			require.NoError(t, err)
 			require.NoError(t, raw.Del(ctx, raw.Keys(ctx, "*:u:a").Val()...).Err())
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )
@@ -81,8 +81,8 @@ func (v *verifier) checkCounts(ctx context.Context, inv *inventory) error {
 	}
 	var rechecks []recheck
 	for field := range all.Val() {
-		if day, _ := strconv.ParseInt(field, 10, 32); layout.DayField(checkin.Day(day)) == field {
-			counted[checkin.Day(day)] += 0
+		if day, _ := strconv.ParseInt(field, 10, 32); layout.DayField(days.Day(day)) == field {
+			counted[days.Day(day)] += 0
 		} else {
 			rechecks = append(rechecks, recheckOne(inv.part, assert("field", key, field, "").orElse(InCounts, "there is a stray field "+strconv.Quote(field))))
 		}
@@ -96,11 +96,11 @@ func (v *verifier) checkCounts(ctx context.Context, inv *inventory) error {
 	return v.runAll(ctx, rechecks)
 }
 
-func (v *verifier) countBits(ctx context.Context, inv *inventory) (counted map[checkin.Day]int, unsound map[checkin.Day]bool, err error) {
-	counted, unsound = map[checkin.Day]int{}, map[checkin.Day]bool{}
+func (v *verifier) countBits(ctx context.Context, inv *inventory) (counted map[days.Day]int, unsound map[days.Day]bool, err error) {
+	counted, unsound = map[days.Day]int{}, map[days.Day]bool{}
 	for chunk, bitmaps := range inv.bitmaps {
 		for some := range slices.Chunk(slices.Collect(maps.Keys(bitmaps)), bitmapsPerRead) {
-			counts := map[checkin.Day]*redis.IntCmd{}
+			counts := map[days.Day]*redis.IntCmd{}
 			err := v.store.Redis.Pipeline(ctx, func(pipe redis.Pipeliner) {
 				for _, bitmap := range some {
 					if key := bitmap.Key(inv.part, chunk); bitmap.Counted() && v.sound(key) {
@@ -121,7 +121,7 @@ func (v *verifier) countBits(ctx context.Context, inv *inventory) (counted map[c
 	return counted, unsound, nil
 }
 
-func (v *verifier) recheckCount(part layout.Partition, day checkin.Day) recheck {
+func (v *verifier) recheckCount(part layout.Partition, day days.Day) recheck {
 	return recheck{part, func(ctx context.Context, _ *store.Program) (check, error) {
 		used, err := v.numbersUsed(ctx, part)
 		c := check{assertions: []assertion{assert("count", part.CountsKey(), layout.DayField(day), "").orElse(InCounts, "the count of "+day.String()+" is wrong")}}

@@ -128,7 +128,7 @@ func (v *verifier) checkFound(ctx context.Context, part layout.Partition, found 
 	}
 	var rechecks []recheck
 	for i, member := range found {
-		if !records[i].Index(userIDs[i], boards).Lists(member) {
+		if !layout.IndexOf(userIDs[i], &records[i].Record, boards).Lists(member) {
 			rechecks = append(rechecks, v.recheckStray(part, member))
 		}
 	}
@@ -174,6 +174,6 @@ func (v *verifier) recheckMember(part layout.Partition, member layout.Member, as
 			return check{}, err
 		}
 		filling, err := p.Reindexing(ctx)
-		return check{userID: userID, record: record.Text, assertions: assertions(record.Index(userID, boards), filling)}, err
+		return check{userID: userID, record: record.Text, assertions: assertions(layout.IndexOf(userID, &record.Record, boards), filling)}, err
 	}}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/store"
 	"daymark/store/internal/layout"
 )
 
@@ -69,17 +68,16 @@ func (v *verifier) compareColumns(ctx context.Context, sp *span) (rechecks []rec
 		for i, value := range values {
 			readable := v.readable(sp.part.ColumnKey(column, (sp.first+i)/layout.IDsPerBlock))
 			if value != sp.indexes[i].Cell(column) && readable && v.knowsHolder(sp, i) {
-				rechecks = append(rechecks, v.recheckCell(sp.part, column, sp.first+i, value == ""))
+				rechecks = append(rechecks, v.recheckCell(sp.part, column, sp.first+i))
 			}
 		}
 	}
 	return rechecks, nil
 }
 
-// recheckCell looks again at a column's value at a number. A missing one is no
-// mismatch while catching up has yet to write it.
-func (v *verifier) recheckCell(part layout.Partition, column layout.Column, number int, missing bool) recheck {
-	again := v.recheckHolder(part, number, func(_ *holder, index layout.Index, _ bool) []assertion {
+// recheckCell looks again at a column's value at a number.
+func (v *verifier) recheckCell(part layout.Partition, column layout.Column, number int) recheck {
+	return v.recheckHolder(part, number, func(_ *holder, index layout.Index, _ bool) []assertion {
 		a := assertion{
 			kind: "field", key: part.ColumnKey(column, number/layout.IDsPerBlock), first: number % layout.IDsPerBlock, second: index.Cell(column),
 			subject: columnSubjects[column], problem: column.Name() + " disagrees with the user's record",
@@ -89,11 +87,4 @@ func (v *verifier) recheckCell(part layout.Partition, column layout.Column, numb
 		}
 		return []assertion{a}
 	})
-	return recheck{part, func(ctx context.Context, p *store.Program) (check, error) {
-		filling, err := p.Reindexing(ctx)
-		if err != nil || missing && filling {
-			return check{}, err
-		}
-		return again.prepare(ctx, p)
-	}}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )
@@ -136,7 +136,7 @@ func (v *verifier) records(ctx context.Context, part layout.Partition, userIDs [
 	for i, userID := range userIDs {
 		record, err := layout.DecodeRecord(userID, texts[i])
 		if err == nil && record.OwnZone != "" {
-			_, err = checkin.LoadZone(record.OwnZone)
+			_, err = days.LoadZone(record.OwnZone)
 		}
 		if err == nil {
 			records[i] = record
@@ -204,7 +204,7 @@ func (v *verifier) recheckShared(part layout.Partition, userID string) recheck {
 			err = v.store.Redis.Do(ctx, next)
 		}
 		c.assertions = []assertion{
-			assert("text", part.RecordKey(userID), strconv.AppendInt(layout.EncodeRecord(record.Layout, &record.Record), next.Val()-1, 10), "").
+			assert("text", part.RecordKey(userID), strconv.AppendInt(record.Encode(), next.Val()-1, 10), "").
 				orElse(InNumbers, fmt.Sprintf("user %q has the same number", c.holder.userID)),
 		}
 		return c, err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )
@@ -101,7 +101,7 @@ func (v *verifier) readSpan(ctx context.Context, sp *span) ([]recheck, error) {
 	boards := checkedBoards(ctx, v.program.Load())
 	for j, record := range records {
 		if i := places[j]; record.Text != "" && record.Number == sp.first+i {
-			sp.userIDs[i], sp.indexes[i] = userIDs[j], record.Index(userIDs[j], boards)
+			sp.userIDs[i], sp.indexes[i] = userIDs[j], layout.IndexOf(userIDs[j], &record.Record, boards)
 			v.users++
 		} else if v.knowsHolder(sp, i) {
 			sp.mismatches[sp.first+i] = nil
@@ -199,6 +199,6 @@ func (v *verifier) recheckHolder(part layout.Partition, number int, assertions f
 		if !holds {
 			record.Record = checkin.Record{}
 		}
-		return check{userID: at.userID, record: record.Text, holder: at, assertions: assertions(at, record.Index(at.userID, nil), holds)}, nil
+		return check{userID: at.userID, record: record.Text, holder: at, assertions: assertions(at, layout.IndexOf(at.userID, &record.Record, nil), holds)}, nil
 	}}
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"daymark/store"
+	"daymark/store/upkeep"
 )
 
 // Mismatch is one thing that Run found wrong.
@@ -56,7 +57,7 @@ func Run(ctx context.Context, p *store.Program, repair bool, report func(Mismatc
 		}
 		if err == nil && repair {
 			// What catching up has yet to add is no mismatch, but a repair leaves the index whole.
-			err = v.program.Load().FinishCatchUp(ctx)
+			err = upkeep.FinishCatchUp(ctx, v.program.Load())
 		}
 		return v.users, err
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
+	"daymark/checkin"
+	"daymark/checkin/clock"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/analytics"
@@ -36,7 +36,7 @@ type indexed struct {
 func newIndexed(t *testing.T, engine storetest.Engine) indexed {
 	s := engine.Open(t, store.Options{ChunkBits: 16, Clock: clock.StoppedAt(storetest.Instant(t, storetest.SampleStart))})
 	storetest.PlaySample(t, s)
-	_, err := s.CheckIn(t.Context(), store.Call{Program: "default", UserID: "u1"})
+	_, err := s.CheckIn(t.Context(), store.Call{Program: "default", UserID: "u1"}, checkin.Visit{})
 	require.NoError(t, err)
 	storetest.SaveProgram(t, s, "default", func(p *checkin.Program) { p.Tags = []string{"ios"} })
 	_, err = s.UpdateUser(t.Context(), store.Call{Program: "default", UserID: "u1"}, checkin.Profile{AddTags: []string{"ios"}})
@@ -142,7 +142,6 @@ func TestVerifyFindsAndRepairsEachKindOfDamage(t *testing.T) {
 		{"the next number is no number", func(x indexed) { x.do("set", "next", "1e3") }, verify.InNumbers, "next number"},
 		{"a member is missing", func(x indexed) { x.do("zrem", total, last(x, total)) }, verify.InBoards, "missing from their place on the TOTAL_DAYS board"},
 		{"a member has another score", func(x indexed) { x.do("zadd", "expiry", 5, last(x, "expiry")) }, verify.InBoards, "missing from their place on the list of live streaks"},
-		{"a user ranks in the first layout too", func(x indexed) { x.do("zadd", "board:TOTAL_DAYS:0", 0, "\x7f\xff\xf0\x00u1") }, verify.InBoards, "stray entry"},
 		{"a stranger ranks", func(x indexed) { x.do("zadd", "rank:EARLIEST:"+today, 0, "nobody") }, verify.InBoards, "EARLIEST board of 2026-03-04"},
 		{"members name nobody", func(x indexed) { x.do("zadd", "expiry", 0, "", -1, "x") }, verify.InBoards, "stray entry"},
 		{"a key of no day", func(x indexed) { x.do("set", "day:never:0", "x") }, verify.InKeys, "no record can call for"},
@@ -219,7 +218,7 @@ func TestVerifyRebuildsAnyKeyThatIsDeletedOrHasAnotherType(t *testing.T) {
 func TestRepairFillsABoardThatWasTurnedOnLater(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		x := newIndexed(t, engine)
-		require.NoError(t, x.store.Sweep(t.Context()), "catching up would drop the lapsed streaks")
+		require.NoError(t, storetest.Sweep(t.Context(), x.store), "catching up would drop the lapsed streaks")
 		want := x.index()
 		for _, boards := range [][]checkin.Ranking{nil, checkin.DefaultRankings} {
 			require.Empty(t, x.verify(false))
@@ -233,29 +232,6 @@ func TestRepairFillsABoardThatWasTurnedOnLater(t *testing.T) {
 	})
 }
 
-func TestBalancesThatCatchingUpHasYetToIndexAreNoMismatch(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
-		rules := checkin.NewProgram("default")
-		rules.Partitions, rules.Cycle = 1, []checkin.Reward{{Points: 5}}
-		engine.StoreAsReleased(t, rules)
-		x := indexed{T: t, store: engine.OpenAt(t, storetest.SampleStart), raw: engine.Client(t)}
-		storetest.CheckIn(t, x.store, "u1")
-		storetest.CheckIn(t, x.store, "u2")
-		x.part = strings.TrimSuffix(storetest.Keys(t, x.raw, "*:u:u1")[0], "u:u1")
-		require.Empty(t, x.verify(false), "in the first layout")
-
-		_, err := x.store.Upgrade(t.Context())
-		require.NoError(t, err)
-		require.Empty(t, x.verify(false), "while catching up")
-		x.do("hset", "points:0", 1, 6)
-		require.Len(t, x.verify(false), 1, "a wrong one is a mismatch even so")
-
-		require.NoError(t, x.store.CatchUp(t.Context()))
-		require.Empty(t, x.verify(false))
-		assert.Equal(t, map[string]string{"0": "5", "1": "5"}, x.raw.HGetAll(t.Context(), x.part+"points:0").Val())
-	})
-}
-
 func TestRepairPartsUsersWhoShareANumber(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		ctx, x := t.Context(), newIndexed(t, engine)
@@ -263,7 +239,7 @@ func TestRepairPartsUsersWhoShareANumber(t *testing.T) {
 		require.NoError(t, err)
 		x.do("del", "next")
 		for i := range 20 {
-			_, err := x.store.CheckIn(ctx, store.Call{Program: "default", UserID: fmt.Sprint("new", i)})
+			_, err := x.store.CheckIn(ctx, store.Call{Program: "default", UserID: fmt.Sprint("new", i)}, checkin.Visit{})
 			require.NoError(t, err)
 		}
 		assert.Contains(t, fmt.Sprint(x.verify(false)), "has the same number")
@@ -349,7 +325,7 @@ func TestVerifyRaisesNoFalseAlarmAndRepairsWhileWritesGoOn(t *testing.T) {
 		x := newIndexed(t, engine)
 		// Nobody writes to these, so no damage to their entries heals by itself.
 		for i := range 10 {
-			_, err := x.store.CheckIn(t.Context(), store.Call{Program: "default", UserID: fmt.Sprint("quiet", i)})
+			_, err := x.store.CheckIn(t.Context(), store.Call{Program: "default", UserID: fmt.Sprint("quiet", i)}, checkin.Visit{})
 			require.NoError(t, err)
 		}
 		defer x.keepWriting()()

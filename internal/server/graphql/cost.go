@@ -3,9 +3,9 @@ package graphql
 import (
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 	"daymark/internal/auth"
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
 )
 
 // The unit of cost is one value in the answer or in an argument.
@@ -111,7 +111,7 @@ func (m *meter) elements(field *ast.Field, times float64, sizer *ast.Field) floa
 	}
 	count := length.count(given)
 	if length.table {
-		count = min(count, checkin.MaxTableCells/times+1)
+		count = min(count, days.MaxTableCells/times+1)
 	}
 	if count > m.longest {
 		m.longest, m.longestOf = count, length.of

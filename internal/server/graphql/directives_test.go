@@ -13,9 +13,9 @@ import (
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"daymark/checkin/fault"
 	"daymark/graph"
 	"daymark/internal/auth"
-	"daymark/internal/fault"
 )
 
 // schemaWith loads types that may use the real directives.

@@ -11,7 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 	"daymark/internal/surrogate"
 )
 

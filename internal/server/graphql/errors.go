@@ -11,7 +11,7 @@ import (
 	gqlgen "github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // shown returns what a client may see of err. The error itself stays in Err,

@@ -7,9 +7,9 @@ import (
 	gqlgen "github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"daymark/checkin/clock"
+	"daymark/checkin/fault"
 	"daymark/internal/auth"
-	"daymark/internal/clock"
-	"daymark/internal/fault"
 )
 
 // exchange is one request on its way to an answer.

@@ -4,7 +4,7 @@ import (
 	gqlgen "github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 // length is the @length of a field: how many elements to expect in it.
@@ -66,21 +66,21 @@ func (a arguments) periods() int {
 	}
 	from, fromOK := a.day("from")
 	to, toOK := a.day("to")
-	span := checkin.Range{From: from, To: to}
+	span := days.Range{From: from, To: to}
 	if !fromOK || !toOK || span.Check() != nil {
 		return 1
 	}
 	switch a["unit"] {
-	case string(checkin.UnitWeek):
+	case string(days.UnitWeek):
 		return span.Days()/7 + 2
-	case string(checkin.UnitMonth):
+	case string(days.UnitMonth):
 		return span.Days()/28 + 2
 	}
 	return span.Days()
 }
 
-func (a arguments) day(name string) (checkin.Day, bool) {
+func (a arguments) day(name string) (days.Day, bool) {
 	text, _ := a[name].(string)
-	day, err := checkin.ParseDay(text)
+	day, err := days.Parse(text)
 	return day, err == nil
 }

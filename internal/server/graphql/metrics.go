@@ -10,7 +10,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // noField labels a request that was refused before its fields were known.

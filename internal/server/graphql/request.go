@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"unicode/utf8"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 	"daymark/internal/surrogate"
 )
 

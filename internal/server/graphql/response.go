@@ -11,7 +11,7 @@ import (
 	"github.com/munnerz/goautoneg"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // response is the answer to a request, whether it ran or not.

@@ -4,7 +4,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/lexer"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 var errTooDeep = fault.Invalid("query", "is nested past the depth limit of %d", maxDepth)

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"daymark/checkin/fault"
 	"daymark/internal/auth"
-	"daymark/internal/fault"
 )
 
 // A user who is forgotten comes back with fresh limits, as they would have

@@ -11,7 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/validator"
 	"github.com/vektah/gqlparser/v2/validator/rules"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // specRules is the validation rules of the GraphQL specification, in a fixed

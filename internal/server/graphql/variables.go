@@ -12,7 +12,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/validator"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // readVariables returns the values of the operation's variables, with their defaults.

@@ -9,7 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/redistest"
 	"daymark/store/analytics"
 )

@@ -9,7 +9,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/redistest"
 	"daymark/store"
 )
@@ -22,12 +23,12 @@ type activity struct {
 	answers map[string][]int
 }
 
-func plainKey(day checkin.Day) string { return "active:" + day.String() }
+func plainKey(day days.Day) string { return "active:" + day.String() }
 
 // activity has half the users come on 15 days in 16, and the others on 1 in 16.
 // With an even chance for all, a union would be everyone even if it lost a day.
-func (l *lab) activity(users, days int) activity {
-	a := activity{l.redis(), map[string][]int{"OR": make([]int, days), "AND": make([]int, days)}}
+func (l *lab) activity(users, dayCount int) activity {
+	a := activity{l.redis(), map[string][]int{"OR": make([]int, dayCount), "AND": make([]int, dayCount)}}
 	client := l.client(a.server)
 	p := got(l.store(a.server, noonOf(today)).SaveProgram(l.ctx, checkin.DefaultProgram, func(rules *checkin.Program) { *rules = program() }))
 	words, random := (users+63)/64, rand.NewPCG(3, 3)
@@ -36,7 +37,7 @@ func (l *lab) activity(users, days int) activity {
 		keen[i], all[i] = random.Uint64(), ^uint64(0)
 	}
 	bitmap := make([]byte, words*8)
-	for n := range days {
+	for n := range dayCount {
 		var union, intersection int
 		for i := range keen {
 			came := keen[i] ^ random.Uint64()&random.Uint64()&random.Uint64()&random.Uint64() //nolint:staticcheck // Each call gives other bits.
@@ -45,7 +46,7 @@ func (l *lab) activity(users, days int) activity {
 			binary.BigEndian.PutUint64(bitmap[i*8:], came)
 		}
 		a.answers["OR"][n], a.answers["AND"][n] = union, intersection
-		day := today - checkin.Day(1+n)
+		day := today - days.Day(1+n)
 		must(client.Set(l.ctx, plainKey(day), bitmap, 0).Err())
 		l.addBitmap(client, p, day, bitmap)
 	}
@@ -55,7 +56,7 @@ func (l *lab) activity(users, days int) activity {
 // addBitmap writes who checked in on a day straight into a program's keys, for
 // users who have no record, which gives millions of them in seconds. Only counts
 // over days make sense of such a program.
-func (l *lab) addBitmap(client *redis.Client, p *store.Program, day checkin.Day, users []byte) {
+func (l *lab) addBitmap(client *redis.Client, p *store.Program, day days.Day, users []byte) {
 	pipe := client.Pipeline()
 	for i, part := range p.Parts {
 		share, count := users[len(users)*i/len(p.Parts):len(users)*(i+1)/len(p.Parts)], 0
@@ -75,10 +76,10 @@ func (l *lab) addBitmap(client *redis.Client, p *store.Program, day checkin.Day,
 type question struct {
 	server *redistest.Server
 	op     string
-	days   checkin.Range
+	days   days.Range
 	answer int
 }
 
-func (a activity) over(op string, days int) question {
-	return question{a.server, op, checkin.Range{From: today - checkin.Day(days), To: today - 1}, a.answers[op][days-1]}
+func (a activity) over(op string, dayCount int) question {
+	return question{a.server, op, days.Range{From: today - days.Day(dayCount), To: today - 1}, a.answers[op][dayCount-1]}
 }

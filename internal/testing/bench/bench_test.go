@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/mariadbtest"
 	"daymark/internal/testing/redistest"
 )
@@ -23,7 +23,7 @@ func needServers(t *testing.T) {
 func TestDaymarkAndTheRecipesAgreeOnEveryStreakWithinAYear(t *testing.T) {
 	needServers(t)
 	require.NoError(t, inLab(t.Context(), options{}, nil, func(l *lab) {
-		first := checkin.Date(2026, time.January, 1)
+		first := days.Date(2026, time.January, 1)
 		s := l.store(l.redis(), noonOf(first).Add(-12*time.Hour))
 		db := l.mariaDB()
 		recipes := map[string]checkInFunc{

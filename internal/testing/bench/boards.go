@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/redistest"
 	"daymark/store"
 	"daymark/store/boards"

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/redistest"
 	"daymark/store"
 )
@@ -134,11 +135,11 @@ func calling(s *store.Store, idempotencyKey *string) checkInFunc {
 		if now.After(s.Now(ctx)) {
 			_ = s.SetClock(now) // It fails only if another client has moved it further.
 		}
-		result, err := s.CheckIn(ctx, store.Call{Program: checkin.DefaultProgram, UserID: user.id, IdempotencyKey: idempotencyKey})
+		result, err := s.CheckIn(ctx, store.Call{Program: checkin.DefaultProgram, UserID: user.id, IdempotencyKey: idempotencyKey}, checkin.Visit{})
 		if err != nil {
 			return 0, err
 		}
-		return result.User.Streak(checkin.UnitDay).Current, nil
+		return result.User.Streak(days.UnitDay).Current, nil
 	}
 }
 

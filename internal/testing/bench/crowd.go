@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/redistest"
 	"daymark/store/boards"
 )
@@ -110,7 +111,7 @@ func (l *lab) checkInsBesideAnalytics(c crowd) {
 // refreshDashboard asks what the overview and retention pages ask, over and over.
 // An erasure in between makes the server forget what it has worked out.
 func refreshDashboard(ctx context.Context, api api) error {
-	span := func(days checkin.Day) string { return fmt.Sprintf(`from: \"%s\", to: \"%s\"`, today-days+1, today) }
+	span := func(days days.Day) string { return fmt.Sprintf(`from: \"%s\", to: \"%s\"`, today-days+1, today) }
 	requests := []string{
 		`mutation { checkIn(input: {userId: \"gone\"}) { status } eraseUser(input: {userId: \"gone\"}) { erased } }`,
 		fmt.Sprintf(`{ analytics { totalUsers streakLengths { users } year: activeSeries(%s) { count } `+

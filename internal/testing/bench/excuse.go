@@ -7,7 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 )
 
@@ -24,7 +25,7 @@ func excuseSuite(l *lab) {
 		alone = append(alone, load(l.span(turnLength)))
 	}
 
-	start, outage := time.Now(), checkin.Range{From: today - 5, To: today - 5}
+	start, outage := time.Now(), days.Range{From: today - 5, To: today - 5}
 	excused := got(s.ExcuseEveryone(l.ctx, checkin.DefaultProgram, outage, true, nil))
 	answered := time.Since(start)
 	walking, walked := context.WithCancelCause(l.ctx)
@@ -58,7 +59,7 @@ func (l *lab) endlessCheckIns(s *store.Store) func(time.Duration) sample {
 			must(s.SetClock(s.Now(l.ctx).Add(24 * time.Hour)))
 		}
 		took := l.drive(len(waiting), limit, func(i int) error {
-			result, err := s.CheckIn(l.ctx, store.Call{Program: rules.ID, UserID: p.ids[waiting[i]]})
+			result, err := s.CheckIn(l.ctx, store.Call{Program: rules.ID, UserID: p.ids[waiting[i]]}, checkin.Visit{})
 			if err == nil && result.Status != checkin.StatusCheckedIn {
 				return fmt.Errorf("user %s got %s", p.ids[waiting[i]], result.Status)
 			}

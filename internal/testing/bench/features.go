@@ -3,7 +3,7 @@ package main
 import (
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // feature is something that a program can use, and may cost each check-in.
@@ -33,7 +33,7 @@ func featuresSuite(l *lab) {
 		rules := checkin.NewProgram(checkin.DefaultProgram)
 		rules.Cycle, rules.MaxFreezes = program().Cycle, program().MaxFreezes
 		f.use(&rules)
-		rules.Follow(nil, noonOf(today).Add(-2*realDays*24*time.Hour), "a secret for the draws")
+		rules.PrepareSave(nil, noonOf(today).Add(-2*realDays*24*time.Hour), "a secret for the draws")
 		p := realUsers(l.size(30_000), mixedID, rules)
 		if len(rules.GroupLeaderboards) > 0 {
 			p.groups = 1 + len(p.ids)/30

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/store/analytics"
 )
 
@@ -42,10 +42,10 @@ type figureQuestion struct {
 	calls int
 	ask   func(*lab, *analytics.Analytics) int
 	// share is what a user with these check-ins adds to that number.
-	share func(days checkin.DaySet) int
+	share func(days days.Set) int
 }
 
-func lastDays(n int) checkin.Range { return checkin.Range{From: today - checkin.Day(n), To: today - 1} }
+func lastDays(n int) days.Range { return days.Range{From: today - days.Day(n), To: today - 1} }
 
 func oneIf(is bool) int {
 	if is {
@@ -54,8 +54,8 @@ func oneIf(is bool) int {
 	return 0
 }
 
-func cameIn(r checkin.Range) func(checkin.DaySet) int {
-	return func(days checkin.DaySet) int { return oneIf(days.Count(r) > 0) }
+func cameIn(r days.Range) func(days.Set) int {
+	return func(days days.Set) int { return oneIf(days.Count(r) > 0) }
 }
 
 var (
@@ -68,13 +68,13 @@ var (
 	dailyActive   = seriesQuestion("DAU for 90 days", 1)
 	monthlyActive = seriesQuestion("MAU for 90 days", 30)
 
-	dailyLifecycle  = lifecycleQuestion("Daily lifecycle for 90 days", quarter, checkin.UnitDay)
-	weeklyLifecycle = lifecycleQuestion("Weekly lifecycle for a year", year, checkin.UnitWeek)
+	dailyLifecycle  = lifecycleQuestion("Daily lifecycle for 90 days", quarter, days.UnitDay)
+	weeklyLifecycle = lifecycleQuestion("Weekly lifecycle for a year", year, days.UnitWeek)
 
 	stickiness = figureQuestion{
 		name: "Stickiness of 30 days", calls: 5,
 		ask:   func(l *lab, a *analytics.Analytics) int { return got(a.Stickiness(l.ctx, today-30, today-1))[4].Users },
-		share: func(days checkin.DaySet) int { return oneIf(days.Count(lastDays(30)) == 5) },
+		share: func(days days.Set) int { return oneIf(days.Count(lastDays(30)) == 5) },
 	}
 
 	exactRetention = retentionQuestion("Daily retention, 90 days by 30", analytics.RetainedExactly, quarter.From+7)
@@ -85,7 +85,7 @@ var (
 		ask: func(l *lab, a *analytics.Analytics) int {
 			return int(got(a.Survival(l.ctx, quarter.From, quarter.To, 30))[1].Reached)
 		},
-		share: func(days checkin.DaySet) (runs int) {
+		share: func(days days.Set) (runs int) {
 			for day := quarter.From; day <= quarter.To; day++ {
 				runs += oneIf(!days.Has(day-1) && days.Has(day) && days.Has(day+1))
 			}
@@ -100,23 +100,23 @@ func seriesQuestion(name string, window int) figureQuestion {
 	}}
 }
 
-func lifecycleQuestion(name string, days checkin.Range, unit checkin.Unit) figureQuestion {
-	last := checkin.Periods{Unit: unit}.Period(days.To)
+func lifecycleQuestion(name string, dates days.Range, unit days.Unit) figureQuestion {
+	last := days.Periods{Unit: unit}.Period(dates.To)
 	return figureQuestion{name: name, calls: 2, share: cameIn(last), ask: func(l *lab, a *analytics.Analytics) int {
-		rows := got(a.Lifecycle(l.ctx, days, unit, analytics.Stages{Active: true, New: true, Returning: true, Resurrected: true, Dormant: true}))
+		rows := got(a.Lifecycle(l.ctx, dates, unit, analytics.Stages{Active: true, New: true, Returning: true, Resurrected: true, Dormant: true}))
 		return rows[len(rows)-1].Active
 	}}
 }
 
 // retentionQuestion checks the first cohort's cell at offset 7, which counts check-ins up to until.
-func retentionQuestion(name string, mode analytics.RetentionMode, until checkin.Day) figureQuestion {
+func retentionQuestion(name string, mode analytics.RetentionMode, until days.Day) figureQuestion {
 	return figureQuestion{
 		name: name, calls: 1,
 		ask: func(l *lab, a *analytics.Analytics) int {
-			return got(a.Retention(l.ctx, quarter, checkin.UnitDay, 30, mode)).Cohorts[0].Cells[7].Users
+			return got(a.Retention(l.ctx, quarter, days.UnitDay, 30, mode)).Cohorts[0].Cells[7].Users
 		},
-		share: func(days checkin.DaySet) int {
-			return oneIf(days.Span().From == quarter.From && days.Count(checkin.Range{From: quarter.From + 7, To: until}) > 0)
+		share: func(dates days.Set) int {
+			return oneIf(dates.Span().From == quarter.From && dates.Count(days.Range{From: quarter.From + 7, To: until}) > 0)
 		},
 	}
 }

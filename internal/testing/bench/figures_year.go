@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/redistest"
 	"daymark/store"
 	"daymark/store/analytics"
@@ -20,7 +21,7 @@ type taggedYear struct {
 
 // sharedHistory is the check-ins of some users, of whom some carry the tag.
 type sharedHistory struct {
-	days          checkin.DaySet
+	days          days.Set
 	users, tagged int
 }
 
@@ -32,18 +33,18 @@ func (l *lab) taggedYear(users int) taggedYear {
 	y.store = l.store(y.server, noonOf(today))
 	random := rand.New(rand.NewPCG(4, 4))
 	for i := range y.shared {
-		days, keenness := []checkin.Day{year.From + checkin.Day(i/historiesADay)}, random.Float64()
-		for day := days[0] + 1; day < today; day++ {
+		dates, keenness := []days.Day{year.From + days.Day(i/historiesADay)}, random.Float64()
+		for day := dates[0] + 1; day < today; day++ {
 			if random.Float64() < keenness {
-				days = append(days, day)
+				dates = append(dates, day)
 			}
 		}
-		y.shared[i].days = checkin.DaysOf(days...)
+		y.shared[i].days = days.Of(dates...)
 	}
 
 	rules := program()
 	rules.Tags = []string{benchTag}
-	rules.Follow(nil, noonOf(today), "")
+	rules.PrepareSave(nil, noonOf(today), "")
 	tag, loader := got(rules.TagID("tag", benchTag)), got(y.store.Load(l.ctx, rules))
 	for user := range users {
 		history := &y.shared[int64(user)*int64(len(y.shared))/int64(users)]

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // httpSuite asks how much a check-in adds to the cost of any GraphQL request.

@@ -10,7 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store/analytics"
 )
 
@@ -47,7 +48,7 @@ func importSuite(l *lab) {
 }
 
 // importLog imports a file to a new Redis, and checks each day's count. The peak is in megabytes.
-func (l *lab) importLog(binary, file string, counts map[checkin.Day]int) (elapsed time.Duration, peak float64) {
+func (l *lab) importLog(binary, file string, counts map[days.Day]int) (elapsed time.Duration, peak float64) {
 	server := l.redis()
 	cmd, start := l.command(binary, "import", file, "--redis", server.URL()), time.Now()
 	must(cmd.Start())
@@ -67,15 +68,15 @@ func (l *lab) importLog(binary, file string, counts map[checkin.Day]int) (elapse
 
 // writeLog writes a log in order of time, in which each user has one row in each
 // of the last few pairs of days. It returns the true count of each day.
-func (l *lab) writeLog(users, rowsPerUser int, id func(user int) string) (path string, counts map[checkin.Day]int) {
-	path, counts = filepath.Join(l.tempDir(), "log.csv"), map[checkin.Day]int{}
+func (l *lab) writeLog(users, rowsPerUser int, id func(user int) string) (path string, counts map[days.Day]int) {
+	path, counts = filepath.Join(l.tempDir(), "log.csv"), map[days.Day]int{}
 	file := got(os.Create(path))
 	w, random := bufio.NewWriter(file), rand.New(rand.NewPCG(3, 3))
 	fmt.Fprintln(w, "user_id,created_at")
 	for pair := range rowsPerUser {
 		for i, user := range random.Perm(users) {
-			at := noonOf(today - checkin.Day(2*(rowsPerUser-pair))).Add(-12*time.Hour + 48*time.Hour/time.Duration(users)*time.Duration(i))
-			counts[checkin.Date(at.Date())]++
+			at := noonOf(today - days.Day(2*(rowsPerUser-pair))).Add(-12*time.Hour + 48*time.Hour/time.Duration(users)*time.Duration(i))
+			counts[days.Date(at.Date())]++
 			fmt.Fprintf(w, "%s,%s\n", id(user), at.Format(time.RFC3339))
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/clock"
+	"daymark/checkin/clock"
 	"daymark/internal/testing/redistest"
 	"daymark/store"
 )

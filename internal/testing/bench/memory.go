@@ -4,7 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/redistest"
 )
 
@@ -49,7 +50,7 @@ func (l *lab) weighHistory() {
 	rules.HistoryLength = 100
 	p := realUsers(l.size(1000), mixedID, rules)
 	server, s := l.filled(rules, p, forWeighing...)
-	for day := range checkin.Day(rules.HistoryLength) {
+	for day := range days.Day(rules.HistoryLength) {
 		l.drive(len(p.ids), time.Hour, func(user int) error {
 			_, err := atStore(s)(l.ctx, p.person(user), noonOf(today+day))
 			return err

@@ -8,16 +8,17 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 )
 
 // today is far enough into a year for the bitmap recipe, which forgets at New Year.
-var today = checkin.Date(2026, time.June, 15)
+var today = days.Date(2026, time.June, 15)
 
-func noonOf(day checkin.Day) time.Time { return hourOf(day, 12, time.UTC) }
+func noonOf(day days.Day) time.Time { return hourOf(day, 12, time.UTC) }
 
-func hourOf(day checkin.Day, hour int, zone *time.Location) time.Time {
+func hourOf(day days.Day, hour int, zone *time.Location) time.Time {
 	return time.Date(1970, 1, 1+int(day), hour, 0, 0, 0, zone)
 }
 
@@ -85,7 +86,7 @@ type habit struct {
 }
 
 // newPopulation plays some days of each habit through the real rules.
-func newPopulation(users int, id func(int) string, rules checkin.Program, days, pasts int, habitOf func(i int, random *rand.Rand) habit) population {
+func newPopulation(users int, id func(int) string, rules checkin.Program, dayCount, pasts int, habitOf func(i int, random *rand.Rand) habit) population {
 	p := population{ids: make([]string, users), pasts: make([]past, min(users, pasts))}
 	for user := range p.ids {
 		p.ids[user] = id(user)
@@ -96,10 +97,10 @@ func newPopulation(users int, id func(int) string, rules checkin.Program, days, 
 		record := checkin.Record{OwnZone: h.zone}
 		at := func(instant time.Time) *checkin.User { return got(checkin.NewUser("", record, &rules, instant)) }
 		start := at(noonOf(today))
-		zone := got(checkin.LoadZone(start.TimeZone()))
-		for daysAgo := days - 1; daysAgo > 0; daysAgo-- {
+		zone := got(days.LoadZone(start.TimeZone()))
+		for daysAgo := dayCount - 1; daysAgo > 0; daysAgo-- {
 			if h.came(daysAgo) {
-				user := at(hourOf(start.Today-checkin.Day(daysAgo), 7, zone).Add(time.Duration(random.Int64N(int64(15 * time.Hour)))))
+				user := at(hourOf(start.Today-days.Day(daysAgo), 7, zone).Add(time.Duration(random.Int64N(int64(15 * time.Hour)))))
 				got(user.CheckInWith(checkin.Visit{Keyed: true}))
 				record = user.Record
 			}
@@ -111,7 +112,7 @@ func newPopulation(users int, id func(int) string, rules checkin.Program, days, 
 		}
 		record = user.Record
 		got(user.CheckInWith(checkin.Visit{Keyed: true}))
-		p.pasts[i] = past{record: record, zone: zone, streak: user.Streak(checkin.UnitDay).Current}
+		p.pasts[i] = past{record: record, zone: zone, streak: user.Streak(days.UnitDay).Current}
 	}
 	return p
 }

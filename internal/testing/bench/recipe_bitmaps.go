@@ -8,7 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 // checkInFunc checks a user in at an instant, which is given in their zone, and returns their streak.
@@ -77,7 +77,7 @@ func (r twoBitmaps) seed(ctx context.Context, p population) error {
 		bitmap[offset/8] |= 0x80 >> (offset % 8)
 		return bitmap
 	}
-	days := map[checkin.Day][]byte{}
+	days := map[days.Day][]byte{}
 	pipe := r.redis.Pipeline()
 	for i := range p.ids {
 		user := p.person(i)

@@ -9,7 +9,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/redistest"
 )
 
@@ -83,7 +84,7 @@ func (r bitmapsWithBoards) seed(ctx context.Context, p population) error {
 		for key, board := range map[string]checkin.Board{
 			streakBoard: {By: checkin.ByCurrentStreak}, longestBoard: {By: checkin.ByLongestStreak},
 			totalBoard: {By: checkin.ByTotalDays}, pointsBoard: {By: checkin.ByPoints},
-			monthBoard(noonOf(today)): {By: checkin.ByMonthDays, Day: checkin.MonthOf(today).From},
+			monthBoard(noonOf(today)): {By: checkin.ByMonthDays, Day: days.MonthOf(today).From},
 		} {
 			if score, ranked := user.record.Score(board); ranked {
 				pipe.ZAdd(ctx, key, redis.Z{Score: float64(score), Member: user.id})

@@ -11,7 +11,7 @@ import (
 
 	_ "github.com/go-sql-driver/mysql"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/mariadbtest"
 )
 
@@ -47,7 +47,7 @@ func (l *lab) sqlRow(db *sql.DB) sqlRow {
 func (r sqlRow) checkIn(ctx context.Context, user person, now time.Time) (count int, err error) {
 	var last time.Time
 	err = r.read.QueryRowContext(ctx, user.number).Scan(&last, &count)
-	switch since := checkin.Date(now.Date()) - checkin.Date(last.Date()); {
+	switch since := days.Date(now.Date()) - days.Date(last.Date()); {
 	case errors.Is(err, sql.ErrNoRows):
 		_, err = r.insert.ExecContext(ctx, user.number, now.Format(time.DateTime))
 		return 1, err

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 // sqlWithBoards is the SQL recipe with an index for each ranking, a row for the day
@@ -67,6 +67,6 @@ func (r sqlWithBoards) seed(ctx context.Context, p population) error {
 		record := &user.record
 		last := record.CheckedIn.Span().To
 		return fmt.Sprintf("(%d, '%s', %d, %d, %d, %s, %d, %d)", user.number, last, record.LastStreak(), record.LongestStreak(),
-			record.TotalDays(), noonOf(last).Format("200601"), record.CountIn(checkin.MonthOf(last)), record.PointsEarned)
+			record.TotalDays(), noonOf(last).Format("200601"), record.CountIn(days.MonthOf(last)), record.PointsEarned)
 	})
 }

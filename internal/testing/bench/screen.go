@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/boards"
 )
@@ -90,7 +91,7 @@ func drawScreen(ctx context.Context, s *store.Store, reader *boards.Reader, user
 	if own == nil {
 		return screen{}, err
 	}
-	drawn := screen{streak: state.Streak(checkin.UnitDay).Current, best: top.Nodes[0].Score, rank: own.Rank}
+	drawn := screen{streak: state.Streak(days.UnitDay).Current, best: top.Nodes[0].Score, rank: own.Rank}
 	for _, entry := range top.Nodes {
 		if entry.DisplayName != nil {
 			drawn.names++

@@ -13,7 +13,8 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 )
 
@@ -61,7 +62,7 @@ func idleSuite(l *lab) {
 	for i := range l.size(600) {
 		id := fmt.Sprint("program-", i)
 		got(s.SaveProgram(l.ctx, id, func(*checkin.Program) {}))
-		got(s.CheckIn(l.ctx, store.Call{Program: id, UserID: "ann"}))
+		got(s.CheckIn(l.ctx, store.Call{Program: id, UserID: "ann"}, checkin.Visit{}))
 	}
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	l.cleanup(receiver.Close)
@@ -85,7 +86,7 @@ func embeddedSuite(l *lab) {
 	must(l.command(binary, "backup", backup, "--redis", server.URL()).Run())
 	must(l.command(binary, "restore", backup, "--data", data).Run())
 
-	since := func(days checkin.Day) string { return fmt.Sprintf(`from: "%s", to: "%s"`, today-days+1, today) }
+	since := func(days days.Day) string { return fmt.Sprintf(`from: "%s", to: "%s"`, today-days+1, today) }
 	page := func(name, query string) contender {
 		return contender{name, func() sample {
 			api := l.serve(binary, "--data", data)

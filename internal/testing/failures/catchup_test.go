@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/livetest"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"

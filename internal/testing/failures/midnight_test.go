@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"daymark/internal/checkin"
-	"daymark/internal/clock"
+	"daymark/checkin"
+	"daymark/checkin/clock"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/livetest"
 	"daymark/internal/testing/redistest"

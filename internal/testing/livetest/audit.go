@@ -27,10 +27,7 @@ func (l *Load) Lost(s Site) (lost int) {
 	earned := map[string]int{}
 	for _, e := range target.Events(t) {
 		earned[e.UserID] += e.Reward.Points
-		// A server of the first release leaves pointsAfter out.
-		if e.PointsAfter != nil || l.outdated.Load() == nil {
-			require.Equal(t, new(earned[e.UserID]), e.PointsAfter, "pointsAfter of %+v", e)
-		}
+		require.Equal(t, new(earned[e.UserID]), e.PointsAfter, "pointsAfter of %+v", e)
 	}
 	checkedIn := 0
 	for n, user := range target.Users(t, l.Users()) {

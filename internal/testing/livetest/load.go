@@ -53,7 +53,6 @@ type payment struct {
 type Load struct {
 	t        *testing.T
 	targets  atomic.Pointer[[]*Server]
-	outdated atomic.Pointer[Server]
 	clients  sync.WaitGroup
 	visits   atomic.Int64
 	stopping atomic.Bool
@@ -91,9 +90,6 @@ func StartLoad(t *testing.T, targets ...*Server) *Load {
 
 // SendTo replaces the servers that are called. Calls go to each in turn.
 func (l *Load) SendTo(targets ...*Server) { l.targets.Store(&targets) }
-
-// ExpectErrorsFrom lets a server answer with any error. Others may only say UNAVAILABLE.
-func (l *Load) ExpectErrorsFrom(server *Server) { l.outdated.Store(server) }
 
 func (l *Load) target(turn int) *Server {
 	targets := *l.targets.Load()
@@ -143,7 +139,7 @@ func (l *Load) call(p payment, key any) {
 			l.answers.Add(1)
 			return
 		}
-		if err == nil && reply.Code() != "UNAVAILABLE" && target != l.outdated.Load() {
+		if err == nil && reply.Code() != "UNAVAILABLE" {
 			l.t.Errorf("%s for %s: %v", p.mutation, UserID(p.user), reply.Errors)
 			l.stopping.Store(true)
 			return

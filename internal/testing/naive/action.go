@@ -3,7 +3,8 @@ package naive
 import (
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // Mutation is the name of a mutation in the schema, or of a command.
@@ -30,26 +31,26 @@ type Action struct {
 	Mutation Mutation
 	UserID   string
 
-	At     *time.Time  `json:",omitzero"`
-	Amount *int        `json:",omitzero"`
-	Date   checkin.Day `json:",omitzero"`
-	Free   bool        `json:",omitzero"`
-	Gift   string      `json:",omitzero"`
-	Excuse Excuse      `json:",omitzero"`
+	At     *time.Time `json:",omitzero"`
+	Amount *int       `json:",omitzero"`
+	Date   days.Day   `json:",omitzero"`
+	Free   bool       `json:",omitzero"`
+	Gift   string     `json:",omitzero"`
+	Excuse Excuse     `json:",omitzero"`
 
 	Points, Freezes, Cards int             `json:",omitzero"`
 	Note                   *string         `json:",omitzero"`
 	Profile                checkin.Profile `json:",omitzero"`
 
 	// Days are the rows of a log to import.
-	Days map[checkin.Day]checkin.DayState `json:",omitzero"`
+	Days map[days.Day]checkin.DayState `json:",omitzero"`
 	// With Date and Points, these are a row of a streak table.
 	Streak, Longest, Total int `json:",omitzero"`
 }
 
 // Excuse excuses a range of days, or withdraws the excuse.
 type Excuse struct {
-	checkin.Range
+	days.Range
 	Excused bool
 }
 
@@ -57,7 +58,7 @@ type Excuse struct {
 type Answer struct {
 	Status checkin.Status
 	// Date is that of a check-in.
-	Date       checkin.Day
+	Date       days.Day
 	Reward     *checkin.Reward
 	Milestones []checkin.Milestone
 	Bonuses    []checkin.Bonus
@@ -103,7 +104,7 @@ func (u *User) checkIn(at *time.Time, amount *int) Answer {
 	switch {
 	case u.world.closed(day):
 		return Answer{Status: "CLOSED", Date: day}
-	case day < u.today-checkin.Day(program.LateDays), u.skipped[day]:
+	case day < u.today-days.Day(program.LateDays), u.skipped[day]:
 		return Answer{Status: "TOO_LATE", Date: day}
 	case amount != nil:
 		u.amounts[day] += *amount
@@ -133,7 +134,7 @@ func (u *User) checkIn(at *time.Time, amount *int) Answer {
 	return Answer{Status: "CHECKED_IN", Date: day, Reward: reward, Milestones: owed.milestones, Bonuses: owed.bonuses}
 }
 
-func (u *User) undo(day checkin.Day) Answer {
+func (u *User) undo(day days.Day) Answer {
 	if !u.counts(day) {
 		return Answer{Status: "DAY_NOT_COUNTED"}
 	}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 const (
@@ -44,7 +45,7 @@ func (u *User) endDay() {
 // verdict returns what today becomes if it ends without a check-in.
 func (u *User) verdict() checkin.DayState {
 	live, rested := u.streak() > 0, 0
-	for day := u.world.startOf(checkin.UnitWeek, u.today); day < u.today; day++ {
+	for day := u.world.startOf(days.UnitWeek, u.today); day < u.today; day++ {
 		if u.days[day] == excused {
 			rested++
 		}
@@ -62,7 +63,7 @@ func (u *User) verdict() checkin.DayState {
 	return missed
 }
 
-func (u *User) isDayOff(day checkin.Day) bool {
+func (u *User) isDayOff(day days.Day) bool {
 	return slices.Contains(u.world.Program.RestDays, weekday(day)) || u.excuses[day] || u.world.excuses[day]
 }
 
@@ -70,7 +71,7 @@ func (u *User) isDayOff(day checkin.Day) bool {
 // has changed behind them.
 func (u *User) judgeBackwards() {
 	start, started := u.start()
-	maps.DeleteFunc(u.days, func(day checkin.Day, state checkin.DayState) bool {
+	maps.DeleteFunc(u.days, func(day days.Day, state checkin.DayState) bool {
 		return state == missed && (!started || day < start)
 	})
 	for day := start; started && day < u.today; day++ {
@@ -84,7 +85,7 @@ func (u *User) judgeBackwards() {
 	}
 }
 
-func (u *User) state(day checkin.Day) checkin.DayState {
+func (u *User) state(day days.Day) checkin.DayState {
 	first := u.firstCheckIn()
 	switch {
 	case u.inRun(day):
@@ -99,12 +100,12 @@ func (u *User) state(day checkin.Day) checkin.DayState {
 	return beforeStart
 }
 
-func (u *User) counts(day checkin.Day) bool { return u.days[day] == checkedIn || u.days[day] == madeUp }
+func (u *User) counts(day days.Day) bool { return u.days[day] == checkedIn || u.days[day] == madeUp }
 
-func (u *User) inRun(day checkin.Day) bool { return u.days[day] != "" && u.days[day] != missed }
+func (u *User) inRun(day days.Day) bool { return u.days[day] != "" && u.days[day] != missed }
 
 // earliest returns the first day that has one of the states, if any has.
-func (u *User) earliest(states ...checkin.DayState) (first checkin.Day, found bool) {
+func (u *User) earliest(states ...checkin.DayState) (first days.Day, found bool) {
 	for day, state := range u.days {
 		if slices.Contains(states, state) && (!found || day < first) {
 			first, found = day, true
@@ -114,16 +115,16 @@ func (u *User) earliest(states ...checkin.DayState) (first checkin.Day, found bo
 }
 
 // start returns the first counted day.
-func (u *User) start() (checkin.Day, bool) { return u.earliest(checkedIn, madeUp) }
+func (u *User) start() (days.Day, bool) { return u.earliest(checkedIn, madeUp) }
 
-func (u *User) firstCheckIn() *checkin.Day {
+func (u *User) firstCheckIn() *days.Day {
 	if first, found := u.earliest(checkedIn); found {
 		return &first
 	}
 	return nil
 }
 
-func (u *User) checkedInAfter(day checkin.Day) bool {
+func (u *User) checkedInAfter(day days.Day) bool {
 	for later := day + 1; later <= u.today; later++ {
 		if u.days[later] == checkedIn {
 			return true
@@ -133,7 +134,7 @@ func (u *User) checkedInAfter(day checkin.Day) bool {
 }
 
 // run counts from day, in the direction of step, until a day that is in no run.
-func (u *User) run(day, step checkin.Day) (length int) {
+func (u *User) run(day, step days.Day) (length int) {
 	for ; u.inRun(day); day += step {
 		if u.counts(day) {
 			length++
@@ -167,7 +168,7 @@ func (u *User) total() int {
 }
 
 // countIn returns the counted days of the week or month that holds day.
-func (u *User) countIn(unit checkin.Unit, day checkin.Day) (count int) {
+func (u *User) countIn(unit days.Unit, day days.Day) (count int) {
 	for other, last := u.world.startOf(unit, day), u.world.endOf(unit, day); other <= last; other++ {
 		if u.counts(other) {
 			count++
@@ -195,9 +196,9 @@ func (u *User) dayStreak() checkin.Streak {
 	return streak
 }
 
-func (u *User) periodStreak(unit checkin.Unit, minDays int) (streak checkin.Streak) {
+func (u *User) periodStreak(unit days.Unit, minDays int) (streak checkin.Streak) {
 	start, started := u.start()
-	var lastCounted checkin.Day
+	var lastCounted days.Day
 	for day := u.world.startOf(unit, start); started && day <= u.today; day = u.world.endOf(unit, day) + 1 {
 		end := u.world.endOf(unit, day)
 		switch {

@@ -8,7 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 func (u *User) report(event checkin.Event) {
@@ -19,7 +20,7 @@ func (u *User) report(event checkin.Event) {
 // risk is a day on which a user, after so many erasures, stood to lose something.
 type risk struct {
 	erasures int
-	day      checkin.Day
+	day      days.Day
 }
 
 // noteRisk lets the user be reminded if today will cost them a freeze or the streak.
@@ -73,7 +74,7 @@ func (u *User) compareEvents(t testing.TB, events []checkin.Event) {
 	}
 	require.False(t, u.awaits(events), "%s has not been reminded", u.ID)
 
-	erasures, points, safe := 0, u.importedPoints[0], map[checkin.Day]bool{}
+	erasures, points, safe := 0, u.importedPoints[0], map[days.Day]bool{}
 	for _, event := range events {
 		switch event.Type {
 		case "CHECKED_IN":
@@ -82,7 +83,7 @@ func (u *User) compareEvents(t testing.TB, events []checkin.Event) {
 			require.False(t, safe[*event.Date], "%s was reminded after checking in on %s", u.ID, event.Date)
 		case "USER_ERASED":
 			erasures++
-			points, safe = u.importedPoints[erasures], map[checkin.Day]bool{}
+			points, safe = u.importedPoints[erasures], map[days.Day]bool{}
 			continue
 		}
 		if event.Reward != nil {

@@ -5,11 +5,12 @@ import (
 	"maps"
 	"slices"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // note enters an excuse in a set of days. A withdrawal spares those before today.
-func (e Excuse) note(days map[checkin.Day]bool, today checkin.Day) {
+func (e Excuse) note(days map[days.Day]bool, today days.Day) {
 	for day := e.From; day <= e.To; day++ {
 		if e.Excused {
 			days[day] = true
@@ -45,15 +46,15 @@ func (u *User) excusePast(excuse Excuse) {
 }
 
 // comingExcuses returns the user's own excuses from today on, in as few ranges as can be.
-func (u *User) comingExcuses() []checkin.Range {
-	ranges := []checkin.Range{}
+func (u *User) comingExcuses() []days.Range {
+	ranges := []days.Range{}
 	for _, day := range slices.Sorted(maps.Keys(u.excuses)) {
 		switch {
 		case day < u.today:
 		case day > u.today && u.excuses[day-1]:
 			ranges[len(ranges)-1].To = day
 		default:
-			ranges = append(ranges, checkin.Range{From: day, To: day})
+			ranges = append(ranges, days.Range{From: day, To: day})
 		}
 	}
 	return ranges

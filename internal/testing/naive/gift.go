@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // claim is a gift's last interval. Its end is asked for again after each move.
@@ -39,7 +40,7 @@ func (u *User) claim(key string) Answer {
 func (u *User) intervalEnd(every checkin.Interval) func() time.Time {
 	step, err := strconv.Atoi(strings.TrimPrefix(string(every), "HOUR_"))
 	if err != nil {
-		last := u.world.endOf(checkin.Unit(every), u.today)
+		last := u.world.endOf(days.Unit(every), u.today)
 		return func() time.Time { return u.endOfDay(last) }
 	}
 	day, hours := u.wallDay(), 0

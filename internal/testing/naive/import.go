@@ -3,11 +3,12 @@ package naive
 import (
 	"slices"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // importDays keeps the better of a day's own state and its imported one.
-func (u *User) importDays(days map[checkin.Day]checkin.DayState) {
+func (u *User) importDays(days map[days.Day]checkin.DayState) {
 	worstFirst := []checkin.DayState{frozen, excused, madeUp, checkedIn}
 	for day, state := range days {
 		wasCounted := u.counts(day)
@@ -24,12 +25,12 @@ func (u *User) importDays(days map[checkin.Day]checkin.DayState) {
 
 // importStreak brings in a row of a streak table, for a user who is new.
 func (u *User) importStreak(row Action) {
-	days := map[checkin.Day]checkin.DayState{}
-	for back := range checkin.Day(row.Streak) {
-		days[row.Date-back] = checkedIn
+	dates := map[days.Day]checkin.DayState{}
+	for back := range days.Day(row.Streak) {
+		dates[row.Date-back] = checkedIn
 	}
-	u.importDays(days)
-	u.daysBefore, u.carriedTo = row.Total-row.Streak, row.Date-checkin.Day(row.Streak)
+	u.importDays(dates)
+	u.daysBefore, u.carriedTo = row.Total-row.Streak, row.Date-days.Day(row.Streak)
 	if row.Longest > row.Streak {
 		u.longestBefore = row.Longest
 	}

@@ -4,10 +4,11 @@ import (
 	"maps"
 	"slices"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
-func (u *User) makeUpStatus(day checkin.Day, free bool) checkin.Status {
+func (u *User) makeUpStatus(day days.Day, free bool) checkin.Status {
 	rules, state := u.world.Program.MakeUp, u.state(day)
 	canFill := state == missed || state == beforeStart && rules.BeforeStart && u.firstCheckIn() != nil
 	switch {
@@ -16,7 +17,7 @@ func (u *User) makeUpStatus(day checkin.Day, free bool) checkin.Status {
 	case !canFill:
 		return "DAY_NOT_MISSED"
 	case free:
-	case day < u.today-checkin.Day(rules.WindowDays):
+	case day < u.today-days.Day(rules.WindowDays):
 		return "OUTSIDE_WINDOW"
 	case u.cards > 0:
 	case u.makeUpsLeft() == 0:
@@ -31,10 +32,10 @@ func (u *User) makeUpsLeft() int {
 	if u.world.Program.MakeUp.WindowDays == 0 {
 		return 0
 	}
-	return max(0, u.world.Program.MakeUp.PerMonth-u.makeUps[u.world.startOf(checkin.UnitMonth, u.today)])
+	return max(0, u.world.Program.MakeUp.PerMonth-u.makeUps[u.world.startOf(days.UnitMonth, u.today)])
 }
 
-func (u *User) makeUp(day checkin.Day, free bool) Answer {
+func (u *User) makeUp(day days.Day, free bool) Answer {
 	if status := u.makeUpStatus(day, free); status != "MADE_UP" {
 		return Answer{Status: status}
 	}
@@ -42,7 +43,7 @@ func (u *User) makeUp(day checkin.Day, free bool) Answer {
 }
 
 // fill makes up a day that can be made up.
-func (u *User) fill(day checkin.Day, charged, byCard bool) Answer {
+func (u *User) fill(day days.Day, charged, byCard bool) Answer {
 	owed := u.count(day, madeUp)
 	if charged {
 		u.charge(byCard)
@@ -57,12 +58,12 @@ func (u *User) charge(byCard bool) {
 		u.adjust(checkin.Reward{MakeUpCards: -1}, "MAKE_UP", nil)
 		return
 	}
-	u.makeUps[u.world.startOf(checkin.UnitMonth, u.today)]++
+	u.makeUps[u.world.startOf(days.UnitMonth, u.today)]++
 	u.adjust(checkin.Reward{Points: -u.world.Program.MakeUp.Price}, "MAKE_UP", nil)
 }
 
 // gap returns the days, oldest first, that part the live run or today from the run before it.
-func (u *User) gap() (days []checkin.Day) {
+func (u *User) gap() (days []days.Day) {
 	start, started := u.start()
 	for day := u.today - 1; started && day >= start; day-- {
 		switch {

@@ -11,7 +11,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // Subject is the implementation under test.
@@ -20,7 +21,7 @@ type Subject interface {
 	ExcuseEveryone(Excuse)
 	SetClock(time.Time)
 	Do(Action) Answer
-	Read(userID string, calendar checkin.Range) State
+	Read(userID string, calendar days.Range) State
 	// Events lets the work in the background have its turn, and returns all of a user's
 	// events. If that work takes time, it goes on while awaited says that one is missing.
 	Events(userID string, awaited func([]checkin.Event) bool) []checkin.Event
@@ -36,10 +37,10 @@ var Zones = []string{
 }
 
 // starts are shortly before changes of clocks, a leap day and New Year.
-var starts = []checkin.Day{
-	checkin.Date(2026, time.March, 5), checkin.Date(2026, time.March, 27), checkin.Date(2026, time.April, 2),
-	checkin.Date(2026, time.September, 3), checkin.Date(2026, time.October, 23), checkin.Date(2026, time.October, 29),
-	checkin.Date(2028, time.February, 25), checkin.Date(2096, time.December, 27),
+var starts = []days.Day{
+	days.Date(2026, time.March, 5), days.Date(2026, time.March, 27), days.Date(2026, time.April, 2),
+	days.Date(2026, time.September, 3), days.Date(2026, time.October, 23), days.Date(2026, time.October, 29),
+	days.Date(2028, time.February, 25), days.Date(2096, time.December, 27),
 }
 
 // Play takes the model and subject through the same story of so many steps, drawn
@@ -52,8 +53,8 @@ func Play(t testing.TB, seed int, subject Subject, userIDs []string, steps int, 
 			t.Logf("the %d steps so far:\n%s", len(g.story), strings.Join(g.story, "\n"))
 		}
 	})
-	g.Now, g.excuses = midnight(pick(g, starts...)), map[checkin.Day]bool{}
-	g.shownPoints = func(user *User) int { return subject.Read(user.ID, checkin.Range{}).Points }
+	g.Now, g.excuses = midnight(pick(g, starts...)), map[days.Day]bool{}
+	g.shownPoints = func(user *User) int { return subject.Read(user.ID, days.Range{}).Points }
 	subject.SetClock(g.Now)
 	g.firstRules()
 	for _, id := range userIDs {
@@ -109,7 +110,7 @@ func (g *game) note(step any) {
 }
 
 func (g *game) compare(user *User) {
-	days := checkin.Range{From: user.today - 12, To: user.today + 1}
+	days := days.Range{From: user.today - 12, To: user.today + 1}
 	requireSame(g.t, user.read(days).plain(), g.subject.Read(user.ID, days).plain(), fmt.Sprintf("%s on %s, at %s", user.ID, user.today, g.Now))
 }
 

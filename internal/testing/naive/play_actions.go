@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // Groups are those that users join.
@@ -47,7 +48,7 @@ func (g *game) act(user *User) {
 		// Only a new user takes an opening balance.
 		g.settle(user)
 		g.play(user, Action{Mutation: EraseUser, UserID: user.ID})
-		action.Date, action.Streak, action.Points = user.today-pick[checkin.Day](g, 0, 1, 1, 2, 5), pick(g, 1, 3, 70), pick(g, 0, 30)
+		action.Date, action.Streak, action.Points = user.today-pick[days.Day](g, 0, 1, 1, 2, 5), pick(g, 1, 3, 70), pick(g, 0, 30)
 		action.Longest, action.Total = action.Streak+pick(g, 0, 2), action.Streak+pick(g, 2, 9)
 	}
 	g.play(user, action)
@@ -65,8 +66,8 @@ func (g *game) settle(user *User) {
 	g.play(user, Action{Mutation: UpdateUser, UserID: user.ID, Profile: checkin.Profile{DisplayName: new(fmt.Sprint("step ", len(g.story)))}})
 }
 
-func (g *game) dayNear(user *User) checkin.Day {
-	return user.today + pick[checkin.Day](g, -1, -1, -1, -2, -2, -3, -4, -5, -8, -30, 0, 1)
+func (g *game) dayNear(user *User) days.Day {
+	return user.today + pick[days.Day](g, -1, -1, -1, -2, -2, -3, -4, -5, -8, -30, 0, 1)
 }
 
 // at is often on the very edge of a day.
@@ -85,9 +86,9 @@ func (g *game) amount() *int {
 	return pick(g, nil, new(2), new(3), new(5), new(40))
 }
 
-func (g *game) excuse(today checkin.Day) Excuse {
-	from := today + pick[checkin.Day](g, -9, -4, -3, -2, -1, -1, 0, 1, 3)
-	return Excuse{Range: checkin.Range{From: from, To: from + pick[checkin.Day](g, 0, 0, 1, 2, 6)}, Excused: !g.oneIn(4)}
+func (g *game) excuse(today days.Day) Excuse {
+	from := today + pick[days.Day](g, -9, -4, -3, -2, -1, -1, 0, 1, 3)
+	return Excuse{Range: days.Range{From: from, To: from + pick[days.Day](g, 0, 0, 1, 2, 6)}, Excused: !g.oneIn(4)}
 }
 
 func (g *game) profile(user *User) (profile checkin.Profile) {
@@ -108,14 +109,14 @@ func (g *game) profile(user *User) (profile checkin.Profile) {
 }
 
 // log returns past days to import, of which at least one is a check-in.
-func (g *game) log(user *User) map[checkin.Day]checkin.DayState {
-	days := map[checkin.Day]checkin.DayState{}
+func (g *game) log(user *User) map[days.Day]checkin.DayState {
+	dates := map[days.Day]checkin.DayState{}
 	for range g.random.IntN(6) {
-		days[user.today-1-checkin.Day(g.random.IntN(10))] = pick(g, checkedIn, checkedIn, madeUp, frozen, excused)
+		dates[user.today-1-days.Day(g.random.IntN(10))] = pick(g, checkedIn, checkedIn, madeUp, frozen, excused)
 	}
-	days[user.today-pick[checkin.Day](g, 11, 11, 16)] = checkedIn
+	dates[user.today-pick[days.Day](g, 11, 11, 16)] = checkedIn
 	if g.oneIn(4) {
-		days[user.today] = checkedIn
+		dates[user.today] = checkedIn
 	}
-	return days
+	return dates
 }

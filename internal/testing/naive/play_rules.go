@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // weekdays are in the order of time.Weekday.
-var weekdays = []checkin.Weekday{
-	checkin.Sunday, checkin.Monday, checkin.Tuesday, checkin.Wednesday, checkin.Thursday, checkin.Friday, checkin.Saturday,
+var weekdays = []days.Weekday{
+	days.Sunday, days.Monday, days.Tuesday, days.Wednesday, days.Thursday, days.Friday, days.Saturday,
 }
 
 // some returns each of the choices or not, as a coin falls.
@@ -27,7 +28,7 @@ func (g *game) firstRules() {
 	g.Program = new(checkin.NewProgram("model"))
 	g.Program.TimeZone, g.Program.DayStartHour = pick(g, Zones...), pick(g, 0, 0, 0, 1, 2, 3, 4, 12, 23)
 	g.Program.Partitions, g.Program.HistoryLength = pick(g, 1, 2, 3), pick(g, 0, 7, 150)
-	g.Program.WeekStart = pick(g, checkin.Monday, checkin.Sunday, pick(g, weekdays...))
+	g.Program.WeekStart = pick(g, days.Monday, days.Sunday, pick(g, weekdays...))
 	g.drawn = g.oneIn(3)
 	g.changeRules()
 }
@@ -75,7 +76,7 @@ func (g *game) chooseRewards(p *checkin.Program) {
 	if p.MaxFreezes > 0 {
 		p.FreezePrice = pick(g, nil, new(0), new(5))
 	}
-	p.CycleMeasure, p.CycleHolds = pick[checkin.Measure](g, "", "", "TOTAL_DAYS", "MONTH_DAYS", "WEEK_DAYS"), g.oneIn(3)
+	p.CycleBy, p.CycleHolds = pick[checkin.Measure](g, "STREAK", "STREAK", "TOTAL_DAYS", "MONTH_DAYS", "WEEK_DAYS"), g.oneIn(3)
 	p.Cycle, p.Milestones, p.Bonuses = nil, nil, nil
 	for range g.random.IntN(4) {
 		p.Cycle = append(p.Cycle, g.reward(p))
@@ -108,7 +109,7 @@ func (g *game) bonus(p *checkin.Program, key string) checkin.Bonus {
 	case 0:
 		bonus.From, bonus.To = pick(g, nil, new(today-1), new(today+2)), pick(g, nil, new(today+2), new(today+6))
 	case 1:
-		bonus.Weekdays = append(some(g, weekdays[:6]...), checkin.Saturday)
+		bonus.Weekdays = append(some(g, weekdays[:6]...), days.Saturday)
 	case 2:
 		bonus.DaysOfMonth = append(some(g, 1, 2, 3, 5, 6, 7, 8, 9, 27, 28, 29, 30), 31)
 	}

@@ -5,7 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 const maxCards = 1000
@@ -44,7 +45,7 @@ func (d *due) addPoints(place string, least, most int) {
 }
 
 // count gives a day a state that counts, and returns what that pays.
-func (u *User) count(day checkin.Day, state checkin.DayState) due {
+func (u *User) count(day days.Day, state checkin.DayState) due {
 	owed := due{occasion: day.String()}
 	u.reachMilestones(&owed, day, func() {
 		u.days[day] = state
@@ -62,11 +63,11 @@ func (u *User) count(day checkin.Day, state checkin.DayState) due {
 
 // reachMilestones makes a change to day. A milestone is due when the calendar as
 // a whole then holds it more often than it did before.
-func (u *User) reachMilestones(owed *due, day checkin.Day, change func()) {
+func (u *User) reachMilestones(owed *due, day days.Day, change func()) {
 	measure := func() map[checkin.Measure][]int {
 		return map[checkin.Measure][]int{
 			"STREAK": u.runs(), "LONGEST_STREAK": {u.longest()}, "TOTAL_DAYS": {u.total()},
-			"MONTH_DAYS": {u.countIn(checkin.UnitMonth, day)}, "WEEK_DAYS": {u.countIn(checkin.UnitWeek, day)},
+			"MONTH_DAYS": {u.countIn(days.UnitMonth, day)}, "WEEK_DAYS": {u.countIn(days.UnitWeek, day)},
 		}
 	}
 	before := measure()
@@ -95,16 +96,16 @@ func timesHeld(milestone checkin.Milestone, counts []int) (times int) {
 }
 
 // cycleStep returns the step, from 1, of a day that is counted.
-func (u *User) cycleStep(day checkin.Day) (step int) {
+func (u *User) cycleStep(day days.Day) (step int) {
 	program := u.world.Program
 	count := u.run(day-1, -1) + u.run(day, 1)
-	switch program.CycleMeasure {
+	switch program.CycleBy {
 	case "TOTAL_DAYS":
 		count = u.total()
 	case "MONTH_DAYS":
-		count = u.countIn(checkin.UnitMonth, day)
+		count = u.countIn(days.UnitMonth, day)
 	case "WEEK_DAYS":
-		count = u.countIn(checkin.UnitWeek, day)
+		count = u.countIn(days.UnitWeek, day)
 	}
 	for range count {
 		if step < len(program.Cycle) {
@@ -116,7 +117,7 @@ func (u *User) cycleStep(day checkin.Day) (step int) {
 	return step
 }
 
-func (u *User) addCycleAndBonuses(owed *due, day checkin.Day) {
+func (u *User) addCycleAndBonuses(owed *due, day days.Day) {
 	var step checkin.Reward
 	if cycle := u.world.Program.Cycle; len(cycle) > 0 {
 		step = cycle[u.cycleStep(day)-1]
@@ -134,13 +135,13 @@ func (u *User) addCycleAndBonuses(owed *due, day checkin.Day) {
 	}
 }
 
-func (u *User) meets(bonus checkin.Bonus, day checkin.Day) bool {
+func (u *User) meets(bonus checkin.Bonus, day days.Day) bool {
 	return u.carries(bonus.Tag) && within(day, bonus.From, bonus.To) &&
 		(bonus.Weekdays == nil || slices.Contains(bonus.Weekdays, weekday(day))) &&
 		(bonus.DaysOfMonth == nil || slices.Contains(bonus.DaysOfMonth, midnight(day).Day()))
 }
 
-func within(day checkin.Day, from, to *checkin.Day) bool {
+func within(day days.Day, from, to *days.Day) bool {
 	return (from == nil || day >= *from) && (to == nil || day <= *to)
 }
 

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // State is all that can be read about a user, under the schema's names.
@@ -15,17 +16,17 @@ type State struct {
 	Tags           []string
 	Group          string
 
-	Today          checkin.Day
+	Today          days.Day
 	DayEndsAt      time.Time
 	CheckedInToday bool
 	AmountToday    int
-	FirstCheckInOn *checkin.Day
+	FirstCheckInOn *days.Day
 	LastCheckInAt  *time.Time
 	TotalDays      int
 	// The streaks by unit. A full week needs FullWeek days.
 	Days, Weeks, FullWeeks, Months checkin.Streak
 	Calendar                       Calendar
-	Excused                        []checkin.Range
+	Excused                        []days.Range
 	RepairOffer                    *checkin.RepairOffer
 
 	Points, Freezes          int
@@ -52,13 +53,13 @@ type Calendar struct {
 	Days  []checkin.CalendarDay
 }
 
-func (u *User) read(days checkin.Range) State {
+func (u *User) read(dates days.Range) State {
 	state := State{
 		TimeZone: u.zone.String(), Hidden: u.Hidden, Locked: u.Locked, Tags: slices.Collect(maps.Keys(u.tags)), Group: u.Group,
 		Today: u.today, DayEndsAt: u.dayEnd, CheckedInToday: u.counts(u.today), AmountToday: u.amounts[u.today],
 		FirstCheckInOn: u.firstCheckIn(), LastCheckInAt: u.lastAt, TotalDays: u.total(),
-		Days: u.dayStreak(), Months: u.periodStreak(checkin.UnitMonth, 1),
-		Weeks: u.periodStreak(checkin.UnitWeek, 1), FullWeeks: u.periodStreak(checkin.UnitWeek, FullWeek),
+		Days: u.dayStreak(), Months: u.periodStreak(days.UnitMonth, 1),
+		Weeks: u.periodStreak(days.UnitWeek, 1), FullWeeks: u.periodStreak(days.UnitWeek, FullWeek),
 		Excused: u.comingExcuses(), RepairOffer: u.repairOffer(),
 		Points: u.points, Freezes: u.freezes, MakeUpCards: u.cards, MakeUpsLeft: u.makeUpsLeft(),
 		UpcomingRewards: u.upcomingRewards(Upcoming), Chest: u.nextClaimAt(Chest), Spin: u.nextClaimAt(Spin),
@@ -68,7 +69,7 @@ func (u *User) read(days checkin.Range) State {
 		other.days[u.today] = checkedIn
 		state.CycleStep = new(other.cycleStep(u.today))
 	}
-	for day := days.From; day <= days.To; day++ {
+	for day := dates.From; day <= dates.To; day++ {
 		if u.counts(day) {
 			state.Calendar.Bits += "1"
 			state.Calendar.Count++
@@ -84,7 +85,7 @@ func (u *User) read(days checkin.Range) State {
 // plain leaves out what the schema does not promise: the order of tags and items,
 // and whether an empty list is nil.
 func (s State) plain() State {
-	s.Tags, s.Excused = slices.Sorted(slices.Values(s.Tags)), append([]checkin.Range{}, s.Excused...)
+	s.Tags, s.Excused = slices.Sorted(slices.Values(s.Tags)), append([]days.Range{}, s.Excused...)
 	for i, day := range s.UpcomingRewards {
 		s.UpcomingRewards[i].Reward = plainReward(day.Reward)
 	}

@@ -8,7 +8,8 @@ import (
 	"maps"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // User is one user of a World.
@@ -37,26 +38,26 @@ type life struct {
 
 	ownZone          string
 	zone             *time.Location
-	today            checkin.Day
+	today            days.Day
 	dayStart, dayEnd time.Time
 	// starts has the start of each day since the last move.
-	starts  map[checkin.Day]time.Time
-	skipped map[checkin.Day]bool
+	starts  map[days.Day]time.Time
+	skipped map[days.Day]bool
 
 	// days has the counted days, and those that ended after the first of them.
-	days     map[checkin.Day]checkin.DayState
-	undone   map[checkin.Day]bool
-	excuses  map[checkin.Day]bool
-	amounts  map[checkin.Day]int
-	arrivals map[checkin.Day]time.Duration
+	days     map[days.Day]checkin.DayState
+	undone   map[days.Day]bool
+	excuses  map[days.Day]bool
+	amounts  map[days.Day]int
+	arrivals map[days.Day]time.Duration
 	lastAt   *time.Time
 	// makeUps counts the make-ups that were spent, by the first day of the month.
-	makeUps map[checkin.Day]int
+	makeUps map[days.Day]int
 	claims  map[string]claim
 
 	// longestBefore and daysBefore are what an import carried over without its days, up to carriedTo.
 	longestBefore, daysBefore int
-	carriedTo                 checkin.Day
+	carriedTo                 days.Day
 
 	points, earned, freezes, cards int
 }
@@ -72,9 +73,9 @@ func newUser(id string, world *World) *User {
 
 func (u *User) beginLife() {
 	u.life = life{
-		tags: map[string]bool{}, skipped: map[checkin.Day]bool{}, days: map[checkin.Day]checkin.DayState{},
-		excuses: map[checkin.Day]bool{}, amounts: map[checkin.Day]int{}, arrivals: map[checkin.Day]time.Duration{},
-		undone: map[checkin.Day]bool{}, makeUps: map[checkin.Day]int{}, claims: map[string]claim{},
+		tags: map[string]bool{}, skipped: map[days.Day]bool{}, days: map[days.Day]checkin.DayState{},
+		excuses: map[days.Day]bool{}, amounts: map[days.Day]int{}, arrivals: map[days.Day]time.Duration{},
+		undone: map[days.Day]bool{}, makeUps: map[days.Day]int{}, claims: map[string]claim{},
 	}
 	u.move("")
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // World is one program with its users, at an instant.
@@ -16,12 +17,12 @@ type World struct {
 	Users   []*User
 
 	// excuses has the days that are excused for everyone.
-	excuses map[checkin.Day]bool
+	excuses map[days.Day]bool
 	// shownPoints returns a user's balance in the subject, which takes each step first.
 	shownPoints func(*User) int
 }
 
-func (w *World) closed(day checkin.Day) bool {
+func (w *World) closed(day days.Day) bool {
 	return !within(day, w.Program.OpensOn, w.Program.ClosesOn)
 }
 
@@ -39,17 +40,17 @@ type Entry struct {
 }
 
 // Today returns the program's today.
-func (w *World) Today() checkin.Day { return newUser("", w).today }
+func (w *World) Today() days.Day { return newUser("", w).today }
 
 // Boards returns every board that can be read now, if its ranking is on.
 func (w *World) Boards() []checkin.Board {
 	boards := []checkin.Board{{By: "CURRENT_STREAK"}, {By: "LONGEST_STREAK"}, {By: "TOTAL_DAYS"}, {By: "POINTS"}}
 	for _, dated := range []struct {
 		by   checkin.Ranking
-		unit checkin.Unit
+		unit days.Unit
 	}{{"EARLIEST", "DAY"}, {"WEEK_DAYS", "WEEK"}, {"WEEK_AMOUNT", "WEEK"}, {"MONTH_DAYS", "MONTH"}} {
 		start := w.startOf(dated.unit, w.Today())
-		for _, day := range []checkin.Day{w.startOf(dated.unit, start-1), start, w.endOf(dated.unit, start) + 1} {
+		for _, day := range []days.Day{w.startOf(dated.unit, start-1), start, w.endOf(dated.unit, start) + 1} {
 			boards = append(boards, checkin.Board{By: dated.by, Day: day})
 		}
 	}
@@ -66,11 +67,11 @@ func (u *User) Score(board checkin.Board) (score int, ok bool) {
 	case "TOTAL_DAYS":
 		score = u.total()
 	case "MONTH_DAYS":
-		score = u.countIn(checkin.UnitMonth, board.Day)
+		score = u.countIn(days.UnitMonth, board.Day)
 	case "WEEK_DAYS":
-		score = u.countIn(checkin.UnitWeek, board.Day)
+		score = u.countIn(days.UnitWeek, board.Day)
 	case "WEEK_AMOUNT":
-		for day := range checkin.Day(7) {
+		for day := range days.Day(7) {
 			score += u.amounts[board.Day+day]
 		}
 	case "POINTS":
@@ -106,7 +107,7 @@ func Rank(board checkin.Board, users []*User) []Entry {
 }
 
 // DailyCount returns how many users checked in on day.
-func (w *World) DailyCount(day checkin.Day) (count int) {
+func (w *World) DailyCount(day days.Day) (count int) {
 	for _, user := range w.Users {
 		if user.days[day] == checkedIn {
 			count++

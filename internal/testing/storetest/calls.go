@@ -2,18 +2,16 @@ package storetest
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
-	"fmt"
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/events"
+	"daymark/store/upkeep"
 )
 
 // ReadFeed pages to the end, and returns the cursor to go on from.
@@ -39,7 +37,7 @@ func SaveProgram(t *testing.T, s *store.Store, id string, edit func(*checkin.Pro
 // CheckIn checks a user in to the default program, or fails the test.
 func CheckIn(t *testing.T, s *store.Store, userID string) *store.Result {
 	t.Helper()
-	result, err := s.CheckIn(t.Context(), store.Call{Program: "default", UserID: userID})
+	result, err := s.CheckIn(t.Context(), store.Call{Program: "default", UserID: userID}, checkin.Visit{})
 	require.NoError(t, err)
 	return result
 }
@@ -62,12 +60,10 @@ func (e Engine) GiveOutNumbers(t *testing.T, users, partitions int) {
 	}
 }
 
-// StoreAsReleased stores a program as the first release would, with layout 1.
-func (e Engine) StoreAsReleased(t testing.TB, rules checkin.Program) {
-	t.Helper()
-	text, err := json.Marshal(rules)
-	require.NoError(t, err)
-	definition := fmt.Sprintf(`{"layout":1,"rules":%s,"generation":"%s","revision":"%s"}`,
-		text, strings.ToLower(rand.Text()[:10]), strings.ToLower(rand.Text()[:10]))
-	require.NoError(t, e.Client(t).HSet(t.Context(), "daymark:{programs}", rules.ID, definition).Err())
+// Sweep runs the sweeper once.
+func Sweep(ctx context.Context, s *store.Store) error { return upkeep.NewSweeper(s, nil).Run(ctx) }
+
+// Upkeep runs all of package upkeep's jobs until ctx ends.
+func Upkeep(ctx context.Context, s *store.Store, eventRetention time.Duration) {
+	upkeep.Run(ctx, s.Log, upkeep.Jobs(s, eventRetention, nil)...)
 }

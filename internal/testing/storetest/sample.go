@@ -8,7 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 )
 
@@ -39,7 +40,7 @@ func PlaySample(t testing.TB, s *store.Store) {
 func WriteAtRandom(t testing.TB, s *store.Store, random *rand.Rand) (err error) {
 	ctx, call := t.Context(), store.Call{Program: "default", UserID: fmt.Sprint("u", random.IntN(40))}
 	now := s.Now(ctx)
-	earlier := checkin.Date(now.Date()) - checkin.Day(1+random.IntN(5))
+	earlier := days.Date(now.Date()) - days.Day(1+random.IntN(5))
 	switch random.IntN(16) {
 	case 0:
 		_, err = s.EraseUser(ctx, call.Program, call.UserID)
@@ -48,13 +49,13 @@ func WriteAtRandom(t testing.TB, s *store.Store, random *rand.Rand) (err error) 
 	case 2:
 		_, err = s.Claim(ctx, call, "chest")
 	case 3:
-		_, err = s.AdjustBalance(ctx, call, 7, 0)
+		_, err = s.Adjust(ctx, call, checkin.Adjustment{Points: 7})
 	case 4:
 		_, err = s.UpdateUser(ctx, call, checkin.Profile{Hidden: new(random.IntN(2) == 0), DisplayName: new("小明 <&>")})
 	case 5:
 		_, err = s.UpdateUser(ctx, call, checkin.Profile{TimeZone: new([]string{"Pacific/Kiritimati", "Pacific/Pago_Pago"}[random.IntN(2)])})
 	default:
-		_, err = s.CheckIn(ctx, call)
+		_, err = s.CheckIn(ctx, call, checkin.Visit{})
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/clock"
+	"daymark/checkin/clock"
 	"daymark/internal/embedded"
 	"daymark/internal/testing/redistest"
 	"daymark/store"

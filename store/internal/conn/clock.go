@@ -8,7 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 const (

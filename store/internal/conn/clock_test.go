@@ -9,10 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/redistest"
-	"daymark/internal/testing/storetest"
 	"daymark/store"
 )
 
@@ -32,7 +31,6 @@ func TestNothingIsWrittenWithAWrongClock(t *testing.T) {
 	site, backup := siteAt(endpoint.url), filepath.Join(t.TempDir(), "backup")
 	yesterday := time.Now().UTC().AddDate(0, 0, -1).Format(time.DateOnly)
 	log := func(userID string) string { return "user_id,date\n" + userID + "," + yesterday + "\n" }
-	storetest.On(redis).StoreAsReleased(t, checkin.NewProgram("default"))
 	require.Zero(t, site.Pipe(t, log("ann"), "import", "-").Code)
 	digest := func() any { return redis.Do(t, "debug", "digest").Val() }
 
@@ -46,7 +44,7 @@ func TestNothingIsWrittenWithAWrongClock(t *testing.T) {
 
 	for _, ahead := range []time.Duration{-72 * time.Hour, 6 * time.Minute} {
 		endpoint.ahead.Store(int64(ahead))
-		for _, writing := range [][]string{{"import", "-"}, {"verify", "--repair"}, {"upgrade"}, {"restore", backup, "--prefix", "copy"}} {
+		for _, writing := range [][]string{{"import", "-"}, {"verify", "--repair"}, {"restore", backup, "--prefix", "copy"}} {
 			output := site.Pipe(t, log("bob"), writing...)
 			assert.NotZero(t, output.Code, writing)
 			assert.Contains(t, output.Stderr, "from Redis's, so it writes nothing", writing)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // Probe returns why Redis cannot serve, or nil. It tries once, and of a Cluster

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // Family is a kind of bitmap, and the start of its keys' names.
@@ -37,7 +38,7 @@ var families = map[Family]struct {
 type Bitmap struct {
 	Family Family
 	// A family of many bitmaps tells them apart by one of these.
-	Day checkin.Day
+	Day days.Day
 	Tag checkin.TagID
 }
 
@@ -46,7 +47,7 @@ func (f Family) nth(n int) Bitmap {
 	if f == TagBitmaps {
 		return Bitmap{Family: f, Tag: checkin.TagID(n)}
 	}
-	return Bitmap{Family: f, Day: checkin.Day(n)}
+	return Bitmap{Family: f, Day: days.Day(n)}
 }
 
 // bitmapsBesideDays lists a record's bitmaps other than those of its days. Each is a
@@ -99,7 +100,7 @@ func BitsOf(users []Index) map[Bitmap][]byte {
 }
 
 // Count returns how many bitmaps of a family of days, within a range, have the user's bit set.
-func (x Index) Count(family Family, days checkin.Range) (count int) {
+func (x Index) Count(family Family, days days.Range) (count int) {
 	if family == DayBitmaps {
 		return x.days.Count(days)
 	}
@@ -113,7 +114,7 @@ func (x Index) Count(family Family, days checkin.Range) (count int) {
 
 // ChangesPast reports whether bits change other than by a check-in for today.
 // Such a check-in shows in the day's count, and anything else needs a new memo token.
-func ChangesPast(added, removed Index, today checkin.Day) bool {
+func ChangesPast(added, removed Index, today days.Day) bool {
 	// A user's first check-in also puts them in the bitmaps of everyone and of their tags.
 	first := slices.Contains(added.bitmaps, Bitmap{Family: EveryoneBitmap})
 	for bitmap := range added.Bitmaps() {

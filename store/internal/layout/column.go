@@ -3,7 +3,7 @@ package layout
 import (
 	"strconv"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // Column is a short text for each user, kept by number in a hash for each block.
@@ -35,9 +35,9 @@ type Cell struct {
 	Value  string
 }
 
-// cellsOf lists a record's cells. The first layout has no column but the id map.
-func cellsOf(version int, userID string, r *checkin.Record) []Cell {
-	if r.Points == 0 || version == First {
+// cellsOf lists a record's cells.
+func cellsOf(userID string, r *checkin.Record) []Cell {
+	if r.Points == 0 {
 		return []Cell{{IDColumn, userID}}
 	}
 	return []Cell{{IDColumn, userID}, {PointsColumn, strconv.Itoa(r.Points)}}

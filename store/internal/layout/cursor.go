@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 // EncodeCursor returns a cursor for a position in the list that scope names. Its

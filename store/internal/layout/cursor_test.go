@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/fault"
+	"daymark/checkin/fault"
 )
 
 func FuzzCursor(f *testing.F) {

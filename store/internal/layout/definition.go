@@ -4,19 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
-	"daymark/internal/checkin"
-	"daymark/internal/fault"
+	"daymark/checkin"
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
 )
 
-// The versions of a program's keys and of its definition.
-const (
-	// First is the layout that the first release reads and writes.
-	First = 1
-	// Current is the layout that daymark upgrade leads to.
-	Current = 2
-)
+// Current is the version of a program's keys and of its definition.
+const Current = 3
 
 // Definition is a program as the registry holds it, in JSON.
 type Definition struct {
@@ -28,17 +23,19 @@ type Definition struct {
 	Revision string `json:"revision"`
 	// Pending replaces this definition if the program turns out to have no users.
 	Pending *Definition `json:"pending,omitempty"`
-	// Walk is the latest change that touched every user.
-	Walk Walk `json:"walk,omitzero"`
-	// TotalsFrom is the day on which the program came to have the current layout.
-	TotalsFrom *checkin.Day `json:"totalsFrom,omitempty"`
+	// CatchUp is the latest change that touched every user.
+	CatchUp CatchUp `json:"walk,omitzero"`
+	// TotalsFrom is the day since which the daily totals have been counted.
+	TotalsFrom days.Day `json:"totalsFrom"`
+	// Migrating is the number of the next migration to finish, or 0 if none is left.
+	Migrating int `json:"migrating,omitempty"`
 	// Changes is set on a definition that is yet to be stored, to replace the
 	// program's list of changes. The list is long and seldom read, so it is kept apart.
 	Changes []checkin.ProgramChange `json:"changes,omitzero"`
 }
 
-// Walk is one pass over a program's users that brings them up to its rules.
-type Walk struct {
+// CatchUp is one pass over a program's users that brings them up to its rules.
+type CatchUp struct {
 	Token string `json:"token"`
 	// Reindex is set if the index lacks entries even for records that do not change.
 	Reindex bool `json:"reindex,omitempty"`
@@ -54,6 +51,9 @@ const (
 // ErrNewer is the end of the message about something that only a later release can read.
 var ErrNewer = errors.New("upgrade Daymark")
 
+// ErrOlder is the end of the message about something that is yet to be migrated.
+var ErrOlder = errors.New("run daymark upgrade, or start a server")
+
 // DecodeDefinition checks only what finding the keys and the date depends on. The
 // limits on input are not applied again: the release that stored the rules may
 // have had others. With an error it still returns what it could read.
@@ -63,8 +63,11 @@ func DecodeDefinition(text string) (*Definition, error) {
 	if d.Layout > Current {
 		return &d, fmt.Errorf("it has layout %d, and this release reads up to %d: %w", d.Layout, Current, ErrNewer)
 	}
+	if err == nil && d.Layout > 0 && d.Layout < Current {
+		return &d, fmt.Errorf("it was stored by an earlier release: %w", ErrOlder)
+	}
 	if err == nil {
-		_, err = checkin.LoadZone(d.Rules.TimeZone)
+		_, err = days.LoadZone(d.Rules.TimeZone)
 	}
 	if err == nil {
 		err = fault.Between("partitions", d.Rules.Partitions, 1, checkin.MaxPartitions)
@@ -74,15 +77,4 @@ func DecodeDefinition(text string) (*Definition, error) {
 		return &d, fmt.Errorf("its definition is damaged: %s", err.Error())
 	}
 	return &d, nil
-}
-
-// CheckKnown refuses a definition with a field that a later release has added.
-// Such a program can be served, but saving it here would drop the field.
-func CheckKnown(text string) error {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(new(Definition)); err != nil {
-		return fault.New(fault.Unavailable, "the program has a setting that this release does not know (%v): %v", err, ErrNewer)
-	}
-	return nil
 }

@@ -9,29 +9,29 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // storedEvent is an entry of a partition's stream. Redis keeps several for each
-// active user, so it holds nothing that can be derived. The first layout stores it
-// as JSON, and the current one packs it. A stream may hold both.
+// active user, so it holds nothing that can be derived. It is written packed, and
+// a stream may still hold the JSON of layout 1.
 type storedEvent struct {
-	Type     checkin.EventType `json:"t"`
-	At       int64             `json:"a"`
-	UserID   string            `json:"u"`
-	Occasion string            `json:"o,omitempty"`
-	Date     *checkin.Day      `json:"d,omitempty"`
-	Streak   *int              `json:"s,omitempty"`
-	Gift     *string           `json:"g,omitempty"`
-	Reward   *checkin.Reward   `json:"r,omitempty"`
-	// The first release passes over these.
+	Type        checkin.EventType      `json:"t"`
+	At          int64                  `json:"a"`
+	UserID      string                 `json:"u"`
+	Occasion    string                 `json:"o,omitempty"`
+	Date        *days.Day              `json:"d,omitempty"`
+	Streak      *int                   `json:"s,omitempty"`
+	Gift        *string                `json:"g,omitempty"`
+	Reward      *checkin.Reward        `json:"r,omitempty"`
 	PointsAfter *int                   `json:"p,omitempty"`
 	Reason      *checkin.BalanceReason `json:"w,omitempty"`
 	Note        *string                `json:"n,omitempty"`
 }
 
-// EncodeEvent returns an event's form in a layout. write names the write that made it.
-func EncodeEvent(version int, e checkin.Event, userID, write string) ([]byte, error) {
+// EncodeEvent returns an event's stored form. write names the write that made it.
+func EncodeEvent(e checkin.Event, userID, write string) ([]byte, error) {
 	stored := storedEvent{
 		Type: e.Type, At: e.At.UnixMilli(), UserID: userID, Occasion: e.Occasion,
 		Date: e.Date, Streak: e.Streak, Gift: e.Gift, Reward: e.Reward,
@@ -43,9 +43,6 @@ func EncodeEvent(version int, e checkin.Event, userID, write string) ([]byte, er
 	case e.Date == nil && e.Occasion == "":
 		// An idempotency key is free again after 24 hours, which is on another date.
 		stored.Occasion = write + e.At.Format(time.DateOnly)
-	}
-	if version == First {
-		return json.Marshal(stored)
 	}
 	return stored.pack()
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // A packed event is its type's place in eventTypes (one byte), a mask of the parts
@@ -41,8 +42,8 @@ const (
 )
 
 // utcDay is what the event's date is counted from, which keeps it to one byte.
-func (e *storedEvent) utcDay() checkin.Day {
-	return checkin.Day(e.At / (24 * time.Hour).Milliseconds())
+func (e *storedEvent) utcDay() days.Day {
+	return days.Day(e.At / (24 * time.Hour).Milliseconds())
 }
 
 func (e *storedEvent) pack() ([]byte, error) {
@@ -128,7 +129,7 @@ func (e *storedEvent) unpack(data []byte) error {
 	mask := u.number()
 	e.Type, e.At = eventTypes[data[0]], int64(u.number())
 	if mask&hasDate != 0 {
-		e.Date = new(e.utcDay() + checkin.Day(u.number()))
+		e.Date = new(e.utcDay() + days.Day(u.number()))
 	}
 	if mask&hasStreak != 0 {
 		e.Streak = new(u.number())

@@ -8,12 +8,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 var (
 	eventAt   = time.Date(2026, time.June, 2, 23, 59, 58, 7e6, time.UTC)
-	eventDate = checkin.Date(2026, time.June, 3)
+	eventDate = days.Date(2026, time.June, 3)
 	checkedIn = checkin.Event{
 		Type: checkin.EventCheckedIn, At: eventAt, Date: &eventDate, Occasion: eventDate.String(),
 		Streak: new(400), PointsAfter: new(250_000), Reward: onlyPoints(100),
@@ -25,22 +26,21 @@ var (
 	}
 )
 
-func roundTrip(t *testing.T, version int, event checkin.Event) checkin.Event {
-	stored, err := EncodeEvent(version, event, "{ann}", "write")
+func roundTrip(t *testing.T, event checkin.Event) checkin.Event {
+	stored, err := EncodeEvent(event, "{ann}", "write")
 	require.NoError(t, err)
 	decoded, err := DecodeEvent(string(stored), "default", "generation")
 	require.NoError(t, err)
 	return decoded
 }
 
-func TestAnEventReadsTheSameFromBothLayouts(t *testing.T) {
+func TestAnEventReadsBack(t *testing.T) {
 	events := []checkin.Event{checkedIn, adjusted}
 	for _, eventType := range eventTypes {
 		events = append(events, checkin.Event{Type: eventType, At: eventAt, Occasion: "2026-06-01"})
 	}
 	for _, event := range events {
-		decoded := roundTrip(t, Current, event)
-		assert.Equal(t, roundTrip(t, First, event), decoded)
+		decoded := roundTrip(t, event)
 		event.ID, event.Program, event.UserID, event.Occasion = decoded.ID, "default", "{ann}", ""
 		assert.Equal(t, event, decoded)
 	}
@@ -49,7 +49,7 @@ func TestAnEventReadsTheSameFromBothLayouts(t *testing.T) {
 func TestADayThatIsCountedAgainHasANewEventID(t *testing.T) {
 	again := checkedIn
 	again.Occasion += "#1"
-	assert.NotEqual(t, roundTrip(t, Current, checkedIn).ID, roundTrip(t, Current, again).ID)
+	assert.NotEqual(t, roundTrip(t, checkedIn).ID, roundTrip(t, again).ID)
 }
 
 const someUUID = "6ba7b810-9dad-11d1-80b4-00c04fd430c8"
@@ -59,7 +59,7 @@ func TestAUserIDKeepsItsSpelling(t *testing.T) {
 		someUUID, strings.ToUpper(someUUID), strings.ReplaceAll(someUUID, "-", ""),
 		"{" + someUUID + "}", "urn:uuid:" + someUUID, "sixteen letters.",
 	} {
-		stored, err := EncodeEvent(Current, checkedIn, id, "write")
+		stored, err := EncodeEvent(checkedIn, id, "write")
 		require.NoError(t, err)
 		decoded, err := DecodeEvent(string(stored), "default", "generation")
 		require.NoError(t, err)
@@ -68,7 +68,7 @@ func TestAUserIDKeepsItsSpelling(t *testing.T) {
 }
 
 func TestAnOrdinaryEventIsSmall(t *testing.T) {
-	stored, err := EncodeEvent(Current, checkedIn, someUUID, "write")
+	stored, err := EncodeEvent(checkedIn, someUUID, "write")
 	require.NoError(t, err)
 	assert.LessOrEqual(t, len(stored), 32)
 }
@@ -80,7 +80,7 @@ func TestAnOrdinaryHistoryEntryIsSmall(t *testing.T) {
 }
 
 func TestAPackedEventThatIsCutShortIsRefused(t *testing.T) {
-	stored, err := EncodeEvent(Current, adjusted, someUUID, "write")
+	stored, err := EncodeEvent(adjusted, someUUID, "write")
 	require.NoError(t, err)
 	for length := range stored {
 		_, err := DecodeEvent(string(stored[:length]), "default", "generation")

@@ -3,14 +3,14 @@ package layout
 import (
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // EncodeHistoryEntry returns an event as its user's history holds it. An event's
 // id is made from the generation, so the entry names it, and keeps its id when it
 // is restored into another.
 func EncodeHistoryEntry(e checkin.Event, generation, write string) (string, error) {
-	event, err := EncodeEvent(Current, e, "", write)
+	event, err := EncodeEvent(e, "", write)
 	return generation + ":" + string(event), err
 }
 

@@ -4,7 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // Index is all that one record puts in the derived keys. A commit writes the
@@ -13,24 +14,18 @@ import (
 type Index struct {
 	// days stands for one bitmap each, which also counts its users. A history
 	// can be long, so it is kept as the record has it.
-	days    checkin.DaySet
+	days    days.Set
 	bitmaps []Bitmap
 	Cells   []Cell
 	Members []Member
 }
 
-// IndexOf lists a record's entries in a layout, with its members of the given boards.
-func IndexOf(version int, userID string, r *checkin.Record, boards KeptBoards) Index {
+// IndexOf lists a record's entries, with its members of the given boards.
+func IndexOf(userID string, r *checkin.Record, boards KeptBoards) Index {
 	if r.WrittenAt.IsZero() {
 		return Index{}
 	}
-	index := Index{days: r.CheckedIn, bitmaps: bitmapsBesideDays(r), Cells: cellsOf(version, userID, r)}
-	if version == First {
-		index.Members = firstMembersOf(userID, r, boards)
-	} else {
-		index.Members = membersOf(userID, r, boards)
-	}
-	return index
+	return Index{days: r.CheckedIn, bitmaps: bitmapsBesideDays(r), Cells: cellsOf(userID, r), Members: membersOf(userID, r, boards)}
 }
 
 // Bitmaps yields those in which the user's bit is set.

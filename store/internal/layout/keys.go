@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin/days"
 )
 
 // Keys is the prefix of every key. Its methods name the keys that all programs share.
@@ -76,7 +76,7 @@ func (p Partition) IDsKey(block int) string { return p.ColumnKey(IDColumn, block
 func (p Partition) CountsKey() string { return string(p) + "counts" }
 
 // DayField is a day as keys and fields spell it.
-func DayField(day checkin.Day) string { return strconv.Itoa(int(day)) }
+func DayField(day days.Day) string { return strconv.Itoa(int(day)) }
 
 // MemoKey holds a token that changes whenever the bitmap of a past day does.
 func (p Partition) MemoKey() string { return string(p) + "memo" }
@@ -104,17 +104,17 @@ func (p Partition) HistoryKey(userID string) string { return string(p) + History
 const HistoryMark = "h:"
 
 // TotalsKey is a hash of the sums that a day's commits have added up.
-func (p Partition) TotalsKey(day checkin.Day) string { return string(p) + TotalsMark + DayField(day) }
+func (p Partition) TotalsKey(day days.Day) string { return string(p) + TotalsMark + DayField(day) }
 
 // TotalsMark starts the name of the key of a day's totals.
 const TotalsMark = "totals:"
 
-// WalkKey holds how far catching up has come, as a Progress.
-func (p Partition) WalkKey() string { return string(p) + "walk" }
+// CatchUpKey holds how far catching up has come, as a Progress.
+func (p Partition) CatchUpKey() string { return string(p) + "walk" }
 
 // QuotaKey is a hash of how many idempotency keys some users' own tokens have
 // used on a day. It also returns the user's field there.
-func (p Partition) QuotaKey(day checkin.Day, userID string) (key, field string) {
+func (p Partition) QuotaKey(day days.Day, userID string) (key, field string) {
 	// Many small hashes stay compact, and none takes long to expire.
 	const hashes = 512
 	field = Digest(userID)[:12]

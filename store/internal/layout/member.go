@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // A member of a sorted set is the user's id, so one ZADD moves them. Its score is
@@ -71,7 +71,7 @@ func minuteOf(instant time.Time) int64 { return max(0, instant.Unix()/60) }
 // RosterOf returns the bounds between which a group's members of the Roster lie.
 func RosterOf(group string) (from, to string) { return group + endOfGroup, group + "\x01" }
 
-// membersOf lists a record's members in the current layout.
+// membersOf lists a record's members.
 func membersOf(userID string, r *checkin.Record, kept KeptBoards) []Member {
 	members, fraction := make([]Member, 0, 1+min(len(kept), 8)), Fraction(userID)
 	add := func(set Set, whole int64) {

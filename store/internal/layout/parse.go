@@ -36,12 +36,12 @@ type Key struct {
 }
 
 var fixedTypes = map[string]string{
-	Bare.FenceKey():  "string",
-	Bare.NextKey():   "string",
-	Bare.WalkKey():   "string",
-	Bare.MemoKey():   "string",
-	Bare.CountsKey(): "hash",
-	Bare.EventsKey(): "stream",
+	Bare.FenceKey():   "string",
+	Bare.NextKey():    "string",
+	Bare.CatchUpKey(): "string",
+	Bare.MemoKey():    "string",
+	Bare.CountsKey():  "hash",
+	Bare.EventsKey():  "stream",
 }
 
 // ParseKey reads a name loosely. It must then be the name that its parts would give.

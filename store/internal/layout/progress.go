@@ -5,17 +5,17 @@ import (
 	"math"
 )
 
-// Walked is the position of a walk that has ended.
-const Walked = math.MaxInt32
+// CaughtUp is the position in a partition that has caught up.
+const CaughtUp = math.MaxInt32
 
-// Progress returns what a WalkKey holds once the walk has seen all numbers below position.
-func (w Walk) Progress(position int) string { return fmt.Sprint(w.Token, " ", position) }
+// Progress returns what a CatchUpKey holds once catching up has seen all numbers below position.
+func (c CatchUp) Progress(position int) string { return fmt.Sprint(c.Token, " ", position) }
 
-// Position reads a WalkKey. The progress of an earlier walk counts for nothing.
-func (w Walk) Position(progress string) (position int) {
-	if w.Token == "" {
-		return Walked
+// Position reads a CatchUpKey. The progress of an earlier change counts for nothing.
+func (c CatchUp) Position(progress string) (position int) {
+	if c.Token == "" {
+		return CaughtUp
 	}
-	_, _ = fmt.Sscanf(progress, w.Token+" %d", &position)
+	_, _ = fmt.Sscanf(progress, c.Token+" %d", &position)
 	return max(0, position)
 }

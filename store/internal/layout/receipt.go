@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // IdempotencyWindow is how long an idempotency key lasts, unless its rule asks for longer.
@@ -22,24 +22,20 @@ type Receipt struct {
 	Outcome     checkin.Outcome
 }
 
-// firstReceipt is the form of the first layout.
+// firstReceipt is the form of layout 1.
 type firstReceipt struct {
 	Fingerprint string          `json:"fingerprint"`
 	At          time.Time       `json:"at"`
 	Outcome     checkin.Outcome `json:"outcome"`
 }
 
-// In the current layout a receipt is five words: the fingerprint, the end in
+// A receipt is five words: the fingerprint, the end in
 // milliseconds, the status, the day and the points. Most fit in the 44 bytes that
 // Redis keeps in one allocation. Whatever else the outcome holds follows as JSON.
 const receiptWords = "%.8s %x %s %d %d"
 
-// Encode returns the receipt's form in a layout.
-func (r Receipt) Encode(version int) (string, error) {
-	if version == First {
-		text, err := json.Marshal(firstReceipt{r.Fingerprint, r.Until.Add(-IdempotencyWindow), r.Outcome})
-		return string(text), err
-	}
+// Encode returns the receipt's stored form.
+func (r Receipt) Encode() (string, error) {
 	rest, points := r.Outcome, 0
 	if rest.Reward != nil && rest.Reward.Points != 0 && reflect.DeepEqual(rest.Reward, onlyPoints(rest.Reward.Points)) {
 		points, rest.Reward = rest.Reward.Points, nil
@@ -57,7 +53,7 @@ func onlyPoints(points int) *checkin.Reward {
 	return &checkin.Reward{Points: points, Items: []checkin.Item{}}
 }
 
-// DecodeReceipt reads the form of either layout.
+// DecodeReceipt reads what Encode or layout 1 wrote.
 func DecodeReceipt(text string) (r Receipt, err error) {
 	if strings.HasPrefix(text, "{") {
 		var first firstReceipt

@@ -7,10 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
-func TestAReceiptReadsBackInEitherLayout(t *testing.T) {
+func TestAReceiptReadsBack(t *testing.T) {
 	coupon := checkin.Reward{Points: 5, Items: []checkin.Item{{Name: "a coupon\n", Quantity: 1}}}
 	for _, outcome := range []checkin.Outcome{
 		{Status: checkin.StatusNotForSale},
@@ -18,14 +18,12 @@ func TestAReceiptReadsBackInEitherLayout(t *testing.T) {
 		{Status: checkin.StatusUndone, Date: 20_000, Reward: onlyPoints(-10)},
 		{Status: checkin.StatusMadeUp, Date: 1, Reward: &coupon, Milestones: []checkin.Milestone{{Days: 3, Reward: coupon}}},
 	} {
-		for _, version := range []int{First, Current} {
-			want := Receipt{Fingerprint: Digest("arguments")[:8], Until: time.UnixMilli(1_780_000_000_123).UTC(), Outcome: outcome}
-			text, err := want.Encode(version)
-			require.NoError(t, err)
-			got, err := DecodeReceipt(text)
-			require.NoError(t, err)
-			assert.Equal(t, want, got)
-		}
+		want := Receipt{Fingerprint: Digest("arguments")[:8], Until: time.UnixMilli(1_780_000_000_123).UTC(), Outcome: outcome}
+		text, err := want.Encode()
+		require.NoError(t, err)
+		got, err := DecodeReceipt(text)
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
 	}
 	_, err := DecodeReceipt("half a receipt")
 	assert.ErrorContains(t, err, "damaged")

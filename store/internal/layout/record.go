@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // StoredRecord is a user's record as Redis holds it.
@@ -15,20 +15,6 @@ type StoredRecord struct {
 	Text string
 	// Number is the user's offset in the partition's bitmaps.
 	Number int
-	// Layout is the one that the record's index entries are in. After an upgrade it
-	// stays First until the user's next commit moves them.
-	Layout int
-}
-
-// currentMark comes before the number of a record that is indexed in the current layout.
-const currentMark = "#"
-
-// EncodeRecord returns the value of a record's key in a layout, up to the digits of its number.
-func EncodeRecord(version int, r *checkin.Record) []byte {
-	if version == First {
-		return r.Encode()
-	}
-	return append(r.Encode(), currentMark...)
 }
 
 // DecodeRecord reads the value of a record's key, which is empty for a user with none.
@@ -40,21 +26,12 @@ func DecodeRecord(userID, text string) (StoredRecord, error) {
 	if err != nil {
 		return StoredRecord{}, fmt.Errorf("user %q: %w", userID, err)
 	}
-	digits, current := strings.CutPrefix(string(rest), currentMark)
+	digits := strings.TrimPrefix(string(rest), "#") // Layout 2 has this mark.
 	number, err := strconv.ParseUint(digits, 10, 31)
 	if err != nil {
 		return StoredRecord{}, fmt.Errorf("user %q: the record's number is damaged", userID)
 	}
-	stored := StoredRecord{Record: record, Text: text, Number: int(number), Layout: First}
-	if current {
-		stored.Layout = Current
-	}
-	return stored, nil
-}
-
-// Index returns the entries that the record has as it is stored.
-func (r *StoredRecord) Index(userID string, boards KeptBoards) Index {
-	return IndexOf(r.Layout, userID, &r.Record, boards)
+	return StoredRecord{Record: record, Text: text, Number: int(number)}, nil
 }
 
 // Visible returns what a reader may see: nothing of a user who is being erased.

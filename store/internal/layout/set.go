@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // SetKind is a kind of sorted set, and the start of its keys' names.
 type SetKind string
 
-// The kinds. member.go describes the members of the first four, and
-// member_first.go those of the first layout.
+// The kinds. member.go describes their members.
 const (
 	// Ranks is a leaderboard, of the program or of one group.
 	Ranks SetKind = "rank"
@@ -23,14 +23,9 @@ const (
 	Reminders SetKind = "remind"
 	// Roster holds the users who are in a group.
 	Roster SetKind = "roster"
-
-	// FirstRanks is a leaderboard in the first layout.
-	FirstRanks SetKind = "board"
-	// FirstExpiries is both Expiries and the board of current streaks in the first layout.
-	FirstExpiries SetKind = "live"
 )
 
-var setKinds = []SetKind{Ranks, Expiries, Reminders, Roster, FirstRanks, FirstExpiries}
+var setKinds = []SetKind{Ranks, Expiries, Reminders, Roster}
 
 // Set names one of a partition's sorted sets.
 type Set struct {
@@ -40,20 +35,10 @@ type Set struct {
 	Group string
 }
 
-// FirstSetOf returns the set that holds a board in the first layout.
-func FirstSetOf(board checkin.Board) Set {
-	if board.By.Lapses() {
-		return Set{Kind: FirstExpiries}
-	}
-	return Set{Kind: FirstRanks, Board: board}
-}
-
-func (k SetKind) namesBoard() bool { return k == Ranks || k == FirstRanks }
-
 // Key returns the set's key: its kind, then its ranking and day, and then its group.
 func (s Set) Key(part Partition) string {
 	var board, group string
-	if s.Kind.namesBoard() {
+	if s.Kind == Ranks {
 		board = ":" + string(s.Board.By) + ":" + DayField(s.Board.Day)
 	}
 	if s.Group != "" {
@@ -65,14 +50,14 @@ func (s Set) Key(part Partition) string {
 // parseSet reads the name of a key loosely, given what follows its kind.
 func parseSet(kind SetKind, rest string) Set {
 	set := Set{Kind: kind}
-	if kind.namesBoard() {
+	if kind == Ranks {
 		var by, day string
 		by, rest, _ = strings.Cut(rest, ":")
 		day, rest, _ = strings.Cut(rest, ":")
 		number, _ := strconv.ParseInt(day, 10, 32)
 		// An unknown ranking is left out, so that the name is not the set's.
 		if slices.Contains(checkin.Rankings, checkin.Ranking(by)) {
-			set.Board = checkin.Board{By: checkin.Ranking(by), Day: checkin.Day(number)}
+			set.Board = checkin.Board{By: checkin.Ranking(by), Day: days.Day(number)}
 		}
 	}
 	if kind == Ranks || kind == Expiries {
@@ -91,9 +76,7 @@ func (s Set) String() string {
 		name = "the list of reminders"
 	case Roster:
 		name = "the list of groups"
-	case FirstExpiries:
-		name = "the " + string(checkin.ByCurrentStreak) + " board"
-	case Ranks, FirstRanks:
+	case Ranks:
 		name = "the " + string(s.Board.By) + " board"
 	}
 	if _, dated := s.Board.By.Unit(); dated {
@@ -107,17 +90,10 @@ func (s Set) String() string {
 
 // UserOf returns whose member of the set a text is, or "" if it is too short to say.
 func (s Set) UserOf(member string) string {
-	switch s.Kind {
-	case Roster:
-		_, userID, _ := strings.Cut(member, endOfGroup)
-		return userID
-	case FirstRanks:
-		return member[min(TieWidth, len(member)):]
-	case FirstExpiries:
-		return member[min(FirstBandWidth+TieWidth, len(member)):]
-	default:
-		return member
+	if s.Kind == Roster {
+		_, member, _ = strings.Cut(member, endOfGroup)
 	}
+	return member
 }
 
 // FurthestAhead is how many dates a user's own can be after the program's.
@@ -133,7 +109,7 @@ type KeptBoard struct {
 type KeptBoards []KeptBoard
 
 // BoardsKeptOn returns the boards that writes keep up on a day of the program.
-func BoardsKeptOn(p *checkin.Program, today checkin.Day) KeptBoards {
+func BoardsKeptOn(p *checkin.Program, today days.Day) KeptBoards {
 	kept := make(KeptBoards, 0, 2*(len(p.Leaderboards)+len(p.GroupLeaderboards)))
 	add := func(by checkin.Ranking, forGroups bool) {
 		for board := range BoardsBetween(p, by, today, today+FurthestAhead) {
@@ -150,7 +126,7 @@ func BoardsKeptOn(p *checkin.Program, today checkin.Day) KeptBoards {
 }
 
 // BoardsBetween yields a ranking's boards from the one before from's to that of to.
-func BoardsBetween(p *checkin.Program, by checkin.Ranking, from, to checkin.Day) iter.Seq[checkin.Board] {
+func BoardsBetween(p *checkin.Program, by checkin.Ranking, from, to days.Day) iter.Seq[checkin.Board] {
 	return func(yield func(checkin.Board) bool) {
 		unit, dated := by.Unit()
 		if !dated {
@@ -169,7 +145,7 @@ func BoardsBetween(p *checkin.Program, by checkin.Ranking, from, to checkin.Day)
 // Keeps reports whether writes keep a set up.
 func (k KeptBoards) Keeps(set Set) bool {
 	switch {
-	case set.Kind.namesBoard():
+	case set.Kind == Ranks:
 		return slices.Contains(k, KeptBoard{set.Board, set.Group != ""})
 	case set.Kind == Expiries && set.Group != "":
 		return slices.ContainsFunc(k, func(board KeptBoard) bool { return board.ForGroups && board.By.Lapses() })

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
 )
 
 // Standing is a user's place in the order of a board: a tie of 4 bytes, which is

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"daymark/internal/checkin"
+	"daymark/checkin"
+	"daymark/checkin/days"
 )
 
 // A day's totals are a hash of whole numbers, to which commits add:
@@ -35,7 +36,7 @@ const (
 
 // Increment is a number to add to a field of a day's totals.
 type Increment struct {
-	Day   checkin.Day
+	Day   days.Day
 	Field string
 	By    int64
 }
@@ -43,7 +44,7 @@ type Increment struct {
 // IncrementsOf returns what an event adds to the daily totals.
 func IncrementsOf(event checkin.Event) []Increment {
 	var increments []Increment
-	add := func(day checkin.Day, field string, by int64) {
+	add := func(day days.Day, field string, by int64) {
 		if by != 0 {
 			increments = append(increments, Increment{Day: day, Field: field, By: by})
 		}

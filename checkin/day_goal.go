@@ -1,0 +1,68 @@
+package checkin
+
+import (
+	"slices"
+	"time"
+
+	"daymark/checkin/days"
+	"daymark/checkin/fault"
+)
+
+// maxVisitAmount is the most that one call adds to a day.
+const maxVisitAmount = 1_000_000
+
+// DayAmount is a day's total towards the daily goal.
+type DayAmount struct {
+	Day    days.Day
+	Amount int
+}
+
+// amountOf returns what a visit adds to its day.
+func (p *Program) amountOf(visit Visit) (int, error) {
+	switch {
+	case p.DailyGoal == nil && visit.Amount != nil:
+		return 0, fault.Invalid("amount", "program %q has no dailyGoal", p.ID)
+	case p.DailyGoal != nil && !visit.Keyed:
+		return 0, fault.Invalid("idempotencyKey", "is needed in a program with a dailyGoal, so that a retry does not add its amount twice")
+	case visit.Amount == nil:
+		return 1, nil
+	default:
+		return *visit.Amount, fault.Between("amount", *visit.Amount, 1, maxVisitAmount)
+	}
+}
+
+// progress adds an amount to a day, and checks the day in if it reaches the goal.
+func (u *User) progress(day days.Day, at time.Time, amount int) Outcome {
+	total := u.AmountIn(days.Range{From: day, To: day})
+	total += min(amount, MaxBalance-total)
+	u.dropAmounts(days.Range{From: day, To: day})
+	u.Amounts = append(slices.Clip(u.Amounts), DayAmount{day, total})
+
+	outcome := Outcome{Status: StatusProgressed, Date: day}
+	switch {
+	case u.counts(day):
+		outcome.Status = StatusAlreadyCheckedIn
+	case total >= *u.Program.DailyGoal:
+		outcome = u.arrive(day, at)
+	}
+	outcome.KeyUntil = u.timeline.End(day + days.Day(u.Program.LateDays))
+	u.touch()
+	return outcome
+}
+
+// AmountToday returns today's total towards the daily goal.
+func (u *User) AmountToday() int { return u.AmountIn(days.Range{From: u.Today, To: u.Today}) }
+
+// AmountIn returns the sum of the amounts that the record holds for those days.
+func (r *Record) AmountIn(days days.Range) (sum int) {
+	for _, entry := range r.Amounts {
+		if days.Contains(entry.Day) {
+			sum += min(entry.Amount, MaxBalance-sum)
+		}
+	}
+	return sum
+}
+
+func (r *Record) dropAmounts(days days.Range) {
+	r.Amounts = without(r.Amounts, func(entry DayAmount) bool { return days.Contains(entry.Day) })
+}

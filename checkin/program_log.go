@@ -1,0 +1,95 @@
+package checkin
+
+import (
+	"slices"
+	"time"
+
+	"daymark/checkin/days"
+)
+
+// LogEntry is a change to how every user's missed days are judged. Records
+// settle lazily, so it keeps what one needs to replay it at its own instant.
+type LogEntry struct {
+	Number int       `json:"number"`
+	At     time.Time `json:"at"`
+	// RestBefore is the rest days that held until At.
+	RestBefore Rest `json:"restBefore,omitzero"`
+	// Toggled holds the dates that became excused for everyone, or ceased to be.
+	Toggled days.Set `json:"toggled,omitzero"`
+	// Excuse is set if dates were excused.
+	Excuse *LoggedExcuse `json:"excuse,omitempty"`
+}
+
+// LoggedExcuse is an excuse for everyone, with the settings of its time that
+// decide what it pays. A later save thus cannot change what a user was shown.
+type LoggedExcuse struct {
+	Days       days.Range       `json:"days"`
+	MaxFreezes int              `json:"maxFreezes,omitempty"`
+	Milestones []Milestone      `json:"milestones,omitempty"`
+	TagIDs     map[string]TagID `json:"tagIds,omitempty"`
+}
+
+func (p *Program) addToLog(entry LogEntry) {
+	p.LogEnd++
+	entry.Number, entry.At = p.LogEnd, entry.At.Truncate(time.Millisecond).UTC()
+	p.Log = append(slices.Clip(p.Log), entry)
+}
+
+// TrimLog drops the entries up to that number, which every record has applied.
+func (p *Program) TrimLog(applied int) {
+	p.Log = p.logAfter(applied)
+	if len(p.Log) == 0 {
+		p.Log = nil
+	}
+}
+
+func (p *Program) logAfter(number int) []LogEntry {
+	pending := min(max(0, p.LogEnd-number), len(p.Log))
+	return p.Log[len(p.Log)-pending:]
+}
+
+// applyLog applies the entries that the record has not, in order. Each finds
+// the user as they were at its instant, with the days before it settled.
+func (u *User) applyLog() {
+	pending := u.Program.logAfter(u.LogApplied)
+	u.LogApplied = u.Program.LogEnd
+	if len(pending) == 0 {
+		return
+	}
+	program, now, today := u.Program, u.Now, u.Today
+	then := *program
+	for _, entry := range pending {
+		then.Excuses = then.Excuses.Toggle(entry.Toggled)
+	}
+	u.Program = &then
+	for _, entry := range pending {
+		// Servers' clocks differ, and a record's time never goes back.
+		u.Now = days.Earlier(days.Later(entry.At, u.WrittenAt), now)
+		u.Today = u.timeline.DayAt(u.Now)
+		then.RestDays, then.RestDaysPerWeek = entry.RestBefore.Days, entry.RestBefore.PerWeek
+		u.closeDays()
+
+		then.Excuses = then.Excuses.Toggle(entry.Toggled)
+		if excuse := entry.Excuse; excuse != nil {
+			then.MaxFreezes, then.Milestones, then.TagIDs = excuse.MaxFreezes, excuse.Milestones, excuse.TagIDs
+			u.excusePast(excuse.Days)
+			u.ExpiresAt = u.expiry()
+		}
+	}
+	u.Program, u.Now, u.Today = program, now, today
+}
+
+// CatchUp brings a stored record up to the program's present rules. It sets
+// Changed only if they make a difference to what is stored.
+func (u *User) CatchUp() {
+	if u.WrittenAt.IsZero() || u.Erasing {
+		return
+	}
+	stored := u.Record
+	u.Settle()
+	u.derive()
+	if u.LogApplied != stored.LogApplied || len(u.TagIDs) != len(stored.TagIDs) ||
+		!u.ExpiresAt.Equal(stored.ExpiresAt) || !u.RemindAt.Equal(stored.RemindAt) {
+		u.touch()
+	}
+}

@@ -1,0 +1,67 @@
+package checkin
+
+import (
+	"slices"
+	"time"
+
+	"daymark/checkin/days"
+)
+
+// PrepareSave completes an edited copy of old, which has passed Check, so that it
+// can be saved in old's place. It reports whether the change touches every
+// user, whose records must then catch up. Old is nil for a new program. The
+// secret is fresh random text, which is kept if the program has its first draw.
+func (p *Program) PrepareSave(old *Program, now time.Time, secret string) (touchesEveryone bool) {
+	p.normalize()
+	p.numberTags()
+	if p.DrawSecret == "" && p.pays(Reward.drawn) {
+		p.DrawSecret = secret
+	}
+	if old == nil {
+		return false
+	}
+	if !same(p.rest(), old.rest()) {
+		p.addToLog(LogEntry{At: now, RestBefore: old.rest()})
+	}
+	return p.LogEnd != old.LogEnd ||
+		!subset(p.Leaderboards, old.Leaderboards) ||
+		!subset(p.GroupLeaderboards, old.GroupLeaderboards) ||
+		!subset(old.Tags, p.Tags) ||
+		!same(p.reminderSettings(), old.reminderSettings())
+}
+
+// normalize gives one form to each setting that can be written in several.
+func (p *Program) normalize() {
+	p.TimeZone = days.ZoneName(p.TimeZone)
+	p.RestDays = slices.Sorted(slices.Values(p.RestDays))
+	p.UserMay = without(userActions, func(action UserAction) bool { return !p.Allows(action) })
+}
+
+// FixedChange names a setting that differs in next and that users' stored days
+// and keys depend on, or returns "".
+func (p *Program) FixedChange(next *Program) string {
+	switch {
+	case days.ZoneName(p.TimeZone) != days.ZoneName(next.TimeZone):
+		return "timeZone"
+	case p.DayStartHour != next.DayStartHour:
+		return "dayStartHour"
+	case p.Partitions != next.Partitions:
+		return "partitions"
+	case p.WeekStart != next.WeekStart:
+		return "weekStart"
+	default:
+		return ""
+	}
+}
+
+// pays reports whether any reward of the program is of that kind.
+func (p *Program) pays(kind func(Reward) bool) bool {
+	return slices.ContainsFunc(p.Cycle, kind) ||
+		slices.ContainsFunc(p.Milestones, func(m Milestone) bool { return kind(m.Reward) }) ||
+		slices.ContainsFunc(p.Gifts, func(g Gift) bool { return kind(g.Reward) }) ||
+		slices.ContainsFunc(p.Bonuses, func(b Bonus) bool { return b.Reward != nil && kind(*b.Reward) })
+}
+
+func subset[T comparable](part, whole []T) bool {
+	return !slices.ContainsFunc(part, func(entry T) bool { return !slices.Contains(whole, entry) })
+}

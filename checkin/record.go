@@ -1,0 +1,108 @@
+package checkin
+
+import (
+	"slices"
+	"time"
+
+	"daymark/checkin/days"
+)
+
+// Record is all that is stored about a user in one program. Every count,
+// bitmap and board entry is a function of it. The zero value is a new user.
+type Record struct {
+	Attendance
+	FirstDayUnknown bool
+	// LongestCarried is the longest streak that the user had in another system.
+	LongestCarried int
+	// DaysCarried counts days from another system, up to CarriedTo, that the
+	// calendar does not hold.
+	DaysCarried int
+	CarriedTo   days.Day
+	// Excuses holds the dates, past and future, that are excused for this user alone.
+	Excuses days.Set
+	// Amounts holds only the days that a late check-in can reach, or whose
+	// WEEK_AMOUNT board can still be read.
+	Amounts []DayAmount
+	// Undos counts the days that were ever undone.
+	Undos int
+
+	DisplayName string
+	Hidden      bool
+	Locked      bool
+	Group       string
+	// TagIDs is sorted. It may hold a removed tag's id until the next write.
+	TagIDs []TagID
+	// OwnZone is empty for a user who follows the program's zone.
+	OwnZone    string
+	ZoneChange days.ZoneChange
+	// Skipped holds the dates that changes of zone before the last one skipped.
+	Skipped days.Set
+
+	// WrittenAt is the earliest instant that a later read or write may use.
+	WrittenAt     time.Time
+	LastCheckInAt time.Time
+	// SettledTo is the last day that has been given its state.
+	SettledTo days.Day
+	// LogApplied is the number of the last entry of the program's log that the record has applied.
+	LogApplied int
+	// ExpiresAt is when the day streak ends; zero once its loss is settled.
+	ExpiresAt time.Time
+	// RemindAt is when Sweep is next to report the streak at risk; zero if never.
+	RemindAt time.Time
+	// RemindedTo is the last day that needs no further reminder.
+	RemindedTo days.Day
+	// Arrivals holds only the days whose EARLIEST board can still be read,
+	// oldest first.
+	Arrivals []Arrival
+
+	Points int
+	// PointsEarned is what rewards have paid, whatever was spent since.
+	PointsEarned int
+	Freezes      int
+	MakeUpCards  int
+	// MakeUpsUsed counts in the month that starts on MakeUpMonth.
+	MakeUpsUsed int
+	MakeUpMonth days.Day
+	Claims      []Claim
+
+	// Erasing marks a record that only holds days yet to leave the bitmaps.
+	Erasing bool
+}
+
+// TotalDays returns how many days are checked in, made up or carried over.
+func (r *Record) TotalDays() int { return r.Attendance.TotalDays() + r.DaysCarried }
+
+// LongestStreak returns the length of the longest run, here or carried over.
+func (r *Record) LongestStreak() int { return max(r.Attendance.LongestStreak(), r.LongestCarried) }
+
+// Arrival is how far into a day the user checked in.
+type Arrival struct {
+	Day   days.Day
+	After time.Duration
+}
+
+func (r *Record) dropArrivals(days days.Range) {
+	r.Arrivals = without(r.Arrivals, func(arrival Arrival) bool { return days.Contains(arrival.Day) })
+}
+
+// Claim is the last interval in which a gift was taken, which ends at Until.
+type Claim struct {
+	Gift string
+	// Day is the interval's last day. An hourly interval ends Hours into it by
+	// the wall clock; for any other, Hours is 0.
+	Day   days.Day
+	Hours int
+	Until time.Time
+}
+
+// without returns list less the entries to drop, and nil if none is left. It
+// never writes to list, which an earlier copy of the record may share.
+func without[T any](list []T, drop func(T) bool) []T {
+	if slices.ContainsFunc(list, drop) {
+		list = slices.DeleteFunc(slices.Clone(list), drop)
+	}
+	if len(list) == 0 {
+		return nil
+	}
+	return list
+}

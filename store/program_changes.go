@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"daymark/checkin"
+	"daymark/store/internal/layout"
+)
+
+const maxChanges = 200
+
+// Changes returns the latest changes of the rules, newest first.
+func (p *Program) Changes(ctx context.Context) ([]checkin.ProgramChange, error) {
+	get := redis.NewStringCmd(ctx, "hget", p.Store.Keys.ChangesKey(), p.ID)
+	changes := []checkin.ProgramChange{}
+	if err := p.Store.Redis.Do(ctx, get); err != nil || get.Val() == "" || !p.Stored() {
+		return changes, err
+	}
+	if err := json.Unmarshal([]byte(get.Val()), &changes); err != nil {
+		return nil, fmt.Errorf("the list of changes is damaged: %w", err)
+	}
+	return changes, nil
+}
+
+// changesWith returns the list of changes that goes with next. A save that
+// changes nothing and has no note is not listed.
+func (s *Store) changesWith(ctx context.Context, old *Program, next *layout.Definition, note *string) (changes []checkin.ProgramChange, err error) {
+	changes = []checkin.ProgramChange{}
+	if old != nil {
+		if changes, err = old.Changes(ctx); err != nil {
+			return nil, err
+		}
+	}
+	now, before := s.Now(ctx), rulesOf(old, next.Rules.ID)
+	change := checkin.ProgramChange{At: now.Truncate(time.Millisecond).UTC(), Date: next.Rules.Timeline().DayAt(now), Fields: before.ChangedFields(&next.Rules), Note: note}
+	if len(change.Fields) == 0 && note == nil {
+		return changes, nil
+	}
+	return append([]checkin.ProgramChange{change}, changes[:min(len(changes), maxChanges-1)]...), nil
+}

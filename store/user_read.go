@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/redis/go-redis/v9"
+
+	"daymark/checkin"
+	"daymark/store/internal/layout"
+)
+
+// ReadRecords reads users' records in one round trip.
+func (p *Program) ReadRecords(ctx context.Context, userIDs []string) ([]layout.StoredRecord, error) {
+	gets := make([]*redis.StringCmd, len(userIDs))
+	err := p.Store.Redis.Pipeline(ctx, func(pipe redis.Pipeliner) {
+		for i, userID := range userIDs {
+			gets[i] = pipe.Get(ctx, p.PartitionOf(userID).RecordKey(userID))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	records := make([]layout.StoredRecord, len(userIDs))
+	for i, get := range gets {
+		if records[i], err = layout.DecodeRecord(userIDs[i], get.Val()); err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
+
+// Populations returns how many numbers each partition has given out.
+func (p *Program) Populations(ctx context.Context) ([]int, error) {
+	texts, err := p.getEach(ctx, layout.Partition.NextKey)
+	if err != nil {
+		return nil, err
+	}
+	populations := make([]int, len(texts))
+	for i, text := range texts {
+		if populations[i], err = layout.ParseNext(text); err != nil {
+			return nil, err
+		}
+	}
+	return populations, nil
+}
+
+// reading is what a write starts from, and what its commit expects to find.
+type reading struct {
+	program   *Program
+	partition layout.Partition
+	userID    string
+	// For a user with no record, record.Number is the one that they would get now.
+	record  layout.StoredRecord
+	receipt string
+}
+
+// read returns a user's record, with a receipt if one is named, under rules
+// that the fence shows to be current.
+func (s *Store) read(ctx context.Context, programID, userID, receiptName string) (*reading, error) {
+	if err := checkin.CheckID("userId", userID); err != nil {
+		return nil, err
+	}
+	p, err := s.cachedProgram(ctx, programID)
+	for err == nil {
+		r, readErr := p.readBehindFence(ctx, userID, receiptName)
+		if !errors.Is(readErr, ErrConflict) {
+			return r, readErr
+		}
+		p, err = s.Program(ctx, programID)
+		if err == nil {
+			err = p.AlignFences(ctx)
+		}
+	}
+	return nil, err
+}
+
+// readBehindFence returns ErrConflict if the fence holds another revision.
+func (p *Program) readBehindFence(ctx context.Context, userID, receiptName string) (*reading, error) {
+	part := p.PartitionOf(userID)
+	r := &reading{program: p, partition: part, userID: userID}
+	if !p.Stored() {
+		return r, nil
+	}
+	args := append(make([]any, 0, 5), "mget", part.FenceKey(), part.RecordKey(userID), part.NextKey())
+	if receiptName != "" {
+		args = append(args, part.ReceiptKey(receiptName))
+	}
+	get := redis.NewStringSliceCmd(ctx, args...)
+	err := p.Store.Redis.Do(ctx, get)
+	if err != nil {
+		return nil, err
+	}
+	values := get.Val()
+	if values[0] != p.Revision() {
+		return nil, ErrConflict
+	}
+	if receiptName != "" {
+		r.receipt = values[3]
+	}
+	r.record, err = layout.DecodeRecord(userID, values[1])
+	if err == nil && r.record.Text == "" {
+		r.record.Number, err = layout.ParseNext(values[2])
+	}
+	return r, err
+}

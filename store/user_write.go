@@ -1,0 +1,165 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"daymark/checkin"
+)
+
+// Call names the user that a write is for.
+type Call struct {
+	Program        string
+	UserID         string
+	IdempotencyKey *string
+	// FromUser is set if the call came with the user's own token.
+	FromUser bool
+}
+
+// Result is a rule's answer, with the user as they are after it.
+type Result struct {
+	checkin.Outcome
+	User *checkin.User
+	// committed is false for a refusal, a repeat and a replayed answer.
+	committed bool
+}
+
+// Change is one pass through the write path.
+type Change struct {
+	Call
+	// Mutation and Arguments tell one use of an idempotency key from another.
+	Mutation, Arguments string
+	// Rule changes the user in memory. It runs again after each conflict.
+	Rule func(*checkin.User) (checkin.Outcome, error)
+	// Extend, if it is set, adds to the commit what the record cannot derive.
+	Extend func(*Commit) error
+	// Reindex writes all of the user's index entries, not only those that change.
+	Reindex bool
+	// erases lets the rule see a record that is half erased.
+	erases bool
+}
+
+// Write is the one write path: read the record, let a pure rule change it, and
+// commit it with all that derives from it, unless another write came first.
+// An erasure that was cut off is finished first.
+func (s *Store) Write(ctx context.Context, c Change) (*Result, error) {
+	for {
+		result, err := s.retry(ctx, c)
+		if !errors.Is(err, errErasing) {
+			return result, err
+		}
+		if err := s.finishErasing(ctx, c.Program, c.UserID); err != nil {
+			return nil, err
+		}
+	}
+}
+
+var (
+	errErasing = errors.New("the user is being erased")
+	// ErrConflict means that what was read has changed since, so the work starts again.
+	ErrConflict = errors.New("another write came first")
+)
+
+// UnlessConflict is for work that is as good as done if someone else came first.
+func UnlessConflict(err error) error {
+	if errors.Is(err, ErrConflict) {
+		return nil
+	}
+	return err
+}
+
+// untilNoConflict is for work that seldom meets a conflict.
+func untilNoConflict[T any](attempt func() (T, error)) (T, error) {
+	for {
+		result, err := attempt()
+		if !errors.Is(err, ErrConflict) {
+			return result, err
+		}
+	}
+}
+
+// retry makes attempts until one meets no conflict.
+func (s *Store) retry(ctx context.Context, c Change) (*Result, error) {
+	receipt, err := c.newReceipt()
+	if err != nil {
+		return nil, err
+	}
+	defer receipt.release()
+	now := s.Now(ctx)
+	result, err := s.attempt(ctx, c, receipt, now)
+	if !errors.Is(err, ErrConflict) {
+		return result, err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, ContentionTimeout)
+	defer cancel()
+	return untilNoConflict(func() (*Result, error) {
+		s.metrics.conflicts.Inc()
+		unlock, err := s.userLocks.lock(ctx, c.UserID)
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+		return s.attempt(ctx, c, receipt, now)
+	})
+}
+
+func (s *Store) attempt(ctx context.Context, c Change, receipt receipt, now time.Time) (*Result, error) {
+	read, err := s.read(ctx, c.Program, c.UserID, receipt.name)
+	if err != nil {
+		return nil, err
+	}
+	if read.record.Erasing && !c.erases {
+		return nil, errErasing
+	}
+	user, err := checkin.NewUser(c.UserID, read.record.Record, read.program.Program, now)
+	if err != nil {
+		return nil, err
+	}
+	outcome, replayed, err := receipt.replay(read.receipt, now)
+	if err != nil {
+		return nil, err
+	}
+	if replayed {
+		user.Settle()
+	} else {
+		outcome, err = c.Rule(user)
+	}
+
+	switch writes := user.Changed || receipt.keyed() || c.Reindex && read.record.Text != ""; {
+	case err != nil:
+	case replayed || !writes:
+		err = s.confirm(ctx, read, receipt)
+	case !read.program.Stored():
+		if err := read.program.storeDefault(ctx); err != nil {
+			return nil, err
+		}
+		return s.attempt(ctx, c, receipt, now)
+	default:
+		err = s.commit(ctx, c, read, user, receipt, outcome)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Outcome: outcome, User: user, committed: user.Changed && !replayed}, nil
+}
+
+// confirm checks that what a write read is still there, and on the replicas.
+// A repeat acknowledges a check-in as much as the first answer would have, and
+// the first may have failed because too few replicas confirmed it.
+func (s *Store) confirm(ctx context.Context, read *reading, receipt receipt) error {
+	if !s.Redis.WaitsForReplicas() {
+		return nil
+	}
+	get := redis.NewStringSliceCmd(ctx, "mget", read.partition.RecordKey(read.userID), read.partition.ReceiptKey(receipt.name))
+	if err := s.Redis.DoConfirmed(ctx, get); err != nil {
+		return err
+	}
+	if get.Val()[0] != read.record.Text || get.Val()[1] != read.receipt {
+		return ErrConflict
+	}
+	return nil
+}
