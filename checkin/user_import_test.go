@@ -88,7 +88,7 @@ func TestImportKeepsTheBestStateOfADay(t *testing.T) {
 		CheckedIn: days.Of(days.Date(2026, 3, 1), days.Date(2026, 3, 2)),
 		MadeUp:    days.Of(days.Date(2026, 3, 3)),
 		Frozen:    days.Of(days.Date(2026, 3, 4)),
-	}, user.History)
+	}, user.Attendance)
 }
 
 func TestImportMergesBeforeItSettles(t *testing.T) {

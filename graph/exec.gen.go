@@ -74,7 +74,7 @@ type MutationResolver interface {
 	AdjustBalance(ctx context.Context, input AdjustBalanceInput) (*store.Result, error)
 	EraseUser(ctx context.Context, input EraseUserInput) (*EraseUserPayload, error)
 	SetClock(ctx context.Context, input SetClockInput) (*SetClockPayload, error)
-	SaveProgram(ctx context.Context, input ProgramInput, ifRevision *string, ifNew bool, note *string) (*ProgramPayload, error)
+	SaveProgram(ctx context.Context, input map[string]any, ifRevision *string, ifNew bool, note *string) (*ProgramPayload, error)
 	ExcuseEveryone(ctx context.Context, input ExcuseEveryoneInput) (*ProgramPayload, error)
 	DeleteProgram(ctx context.Context, input DeleteProgramInput) (*DeleteProgramPayload, error)
 }
@@ -89,7 +89,7 @@ type QueryResolver interface {
 	Leaderboard(ctx context.Context, by checkin.Ranking, date *days.Day, program string, group *string) (*boards.Leaderboard, error)
 	Program(ctx context.Context, id string) (*store.Program, error)
 	Programs(ctx context.Context) ([]store.Program, error)
-	PreviewRewards(ctx context.Context, input ProgramInput, from *days.Day, days int, tags []string) ([]checkin.DayReward, error)
+	PreviewRewards(ctx context.Context, input map[string]any, from *days.Day, days int, tags []string) ([]checkin.DayReward, error)
 	Viewer(ctx context.Context) (*auth.Caller, error)
 }
 type UserResolver interface {
@@ -1705,8 +1705,8 @@ func (ec *executionContext) field_Mutation_saveProgram_args(ctx context.Context,
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (ProgramInput, error) {
-			return ec.unmarshalNProgramInput2daymarkᚋgraphᚐProgramInput(ctx, v)
+		func(ctx context.Context, v any) (map[string]any, error) {
+			return ec.unmarshalNProgramInput2map(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1949,8 +1949,8 @@ func (ec *executionContext) field_Query_previewRewards_args(ctx context.Context,
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (ProgramInput, error) {
-			return ec.unmarshalNProgramInput2daymarkᚋgraphᚐProgramInput(ctx, v)
+		func(ctx context.Context, v any) (map[string]any, error) {
+			return ec.unmarshalNProgramInput2map(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -6345,7 +6345,7 @@ func (ec *executionContext) _Mutation_saveProgram(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SaveProgram(ctx, fc.Args["input"].(ProgramInput), fc.Args["ifRevision"].(*string), fc.Args["ifNew"].(bool), fc.Args["note"].(*string))
+			return ec.Resolvers.Mutation().SaveProgram(ctx, fc.Args["input"].(map[string]any), fc.Args["ifRevision"].(*string), fc.Args["ifNew"].(bool), fc.Args["note"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ProgramPayload) graphql.Marshaler {
@@ -6871,7 +6871,7 @@ func (ec *executionContext) _Program_userMay(ctx context.Context, field graphql.
 			return ec.fieldContext_Program_userMay(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.UserMay(), nil
+			return obj.UserMay, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.UserAction) graphql.Marshaler {
@@ -6882,7 +6882,7 @@ func (ec *executionContext) _Program_userMay(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_Program_userMay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Program", field, true, false, "UserAction")
+	return graphql.NewScalarFieldContext("Program", field, false, false, "UserAction")
 }
 
 func (ec *executionContext) _Program_timeZone(ctx context.Context, field graphql.CollectedField, obj *store.Program) (ret graphql.Marshaler) {
@@ -7349,7 +7349,7 @@ func (ec *executionContext) _Program_cycleBy(ctx context.Context, field graphql.
 			return ec.fieldContext_Program_cycleBy(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.CycleBy(), nil
+			return obj.CycleBy, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Measure) graphql.Marshaler {
@@ -7360,7 +7360,7 @@ func (ec *executionContext) _Program_cycleBy(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_Program_cycleBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Program", field, true, false, "Measure")
+	return graphql.NewScalarFieldContext("Program", field, false, false, "Measure")
 }
 
 func (ec *executionContext) _Program_cycleHolds(ctx context.Context, field graphql.CollectedField, obj *store.Program) (ret graphql.Marshaler) {
@@ -8124,7 +8124,7 @@ func (ec *executionContext) _Query_previewRewards(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().PreviewRewards(ctx, fc.Args["input"].(ProgramInput), fc.Args["from"].(*days.Day), fc.Args["days"].(int), fc.Args["tags"].([]string))
+			return ec.Resolvers.Query().PreviewRewards(ctx, fc.Args["input"].(map[string]any), fc.Args["from"].(*days.Day), fc.Args["days"].(int), fc.Args["tags"].([]string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []checkin.DayReward) graphql.Marshaler {
@@ -12001,8 +12001,8 @@ func UnmarshalMakeUpInput(ctx context.Context, raw any) (MakeUpInput, error) {
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputMakeUpRulesInput(ctx context.Context, obj any) (MakeUpRulesInput, error) {
-	var it MakeUpRulesInput
+func (ec *executionContext) unmarshalInputMakeUpRulesInput(ctx context.Context, obj any) (map[string]any, error) {
+	var it map[string]any
 	if obj == nil {
 		return it, nil
 	}
@@ -12013,6 +12013,7 @@ func (ec *executionContext) unmarshalInputMakeUpRulesInput(ctx context.Context, 
 	}
 
 	fieldsInOrder := [...]string{"windowDays", "perMonth", "price", "beforeStart", "paysCycle"}
+	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -12025,35 +12026,35 @@ func (ec *executionContext) unmarshalInputMakeUpRulesInput(ctx context.Context, 
 			if err != nil {
 				return it, err
 			}
-			it.WindowDays = data
+			it["windowDays"] = data
 		case "perMonth":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("perMonth"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.PerMonth = data
+			it["perMonth"] = data
 		case "price":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("price"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Price = data
+			it["price"] = data
 		case "beforeStart":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("beforeStart"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.BeforeStart = data
+			it["beforeStart"] = data
 		case "paysCycle":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paysCycle"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.PaysCycle = data
+			it["paysCycle"] = data
 		}
 	}
 	return it, nil
@@ -12065,8 +12066,8 @@ func (ec *executionContext) unmarshalInputMakeUpRulesInput(ctx context.Context, 
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalMakeUpRulesInput(ctx context.Context, raw any) (MakeUpRulesInput, error) {
-	var out MakeUpRulesInput
+func UnmarshalMakeUpRulesInput(ctx context.Context, raw any) (map[string]any, error) {
+	var out map[string]any
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "MakeUpRulesInput", raw, &out)
 	return out, err
 }
@@ -12148,8 +12149,8 @@ func UnmarshalMilestoneInput(ctx context.Context, raw any) (checkin.Milestone, e
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj any) (ProgramInput, error) {
-	var it ProgramInput
+func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj any) (map[string]any, error) {
+	var it map[string]any
 	if obj == nil {
 		return it, nil
 	}
@@ -12160,6 +12161,7 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 	}
 
 	fieldsInOrder := [...]string{"id", "name", "timeZone", "dayStartHour", "leaderboards", "partitions", "cycle", "milestones", "gifts", "makeUp", "maxFreezes", "freezePrice", "userMay", "weekStart", "restDays", "restDaysPerWeek", "dailyGoal", "lateDays", "remindHours", "opensOn", "closesOn", "cycleBy", "cycleHolds", "bonuses", "historyLength", "tags", "groupLeaderboards"}
+	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -12172,189 +12174,189 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 			if err != nil {
 				return it, err
 			}
-			it.ID = data
+			it["id"] = data
 		case "name":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Name = data
+			it["name"] = data
 		case "timeZone":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("timeZone"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.TimeZone = data
+			it["timeZone"] = data
 		case "dayStartHour":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dayStartHour"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.DayStartHour = data
+			it["dayStartHour"] = data
 		case "leaderboards":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("leaderboards"))
 			data, err := ec.unmarshalORanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Leaderboards = data
+			it["leaderboards"] = data
 		case "partitions":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("partitions"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Partitions = data
+			it["partitions"] = data
 		case "cycle":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cycle"))
 			data, err := ec.unmarshalORewardInput2ᚕdaymarkᚋcheckinᚐRewardᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Cycle = data
+			it["cycle"] = data
 		case "milestones":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("milestones"))
 			data, err := ec.unmarshalOMilestoneInput2ᚕdaymarkᚋcheckinᚐMilestoneᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Milestones = data
+			it["milestones"] = data
 		case "gifts":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("gifts"))
 			data, err := ec.unmarshalOGiftInput2ᚕdaymarkᚋcheckinᚐGiftᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Gifts = data
+			it["gifts"] = data
 		case "makeUp":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("makeUp"))
-			data, err := ec.unmarshalOMakeUpRulesInput2ᚖdaymarkᚋgraphᚐMakeUpRulesInput(ctx, v)
+			data, err := ec.unmarshalOMakeUpRulesInput2map(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.MakeUp = data
+			it["makeUp"] = data
 		case "maxFreezes":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxFreezes"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.MaxFreezes = data
+			it["maxFreezes"] = data
 		case "freezePrice":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("freezePrice"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.FreezePrice = graphql.OmittableOf(data)
+			it["freezePrice"] = data
 		case "userMay":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userMay"))
 			data, err := ec.unmarshalOUserAction2ᚕdaymarkᚋcheckinᚐUserActionᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.UserMay = data
+			it["userMay"] = data
 		case "weekStart":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weekStart"))
 			data, err := ec.unmarshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.WeekStart = data
+			it["weekStart"] = data
 		case "restDays":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("restDays"))
 			data, err := ec.unmarshalOWeekday2ᚕdaymarkᚋcheckinᚋdaysᚐWeekdayᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.RestDays = data
+			it["restDays"] = data
 		case "restDaysPerWeek":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("restDaysPerWeek"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.RestDaysPerWeek = data
+			it["restDaysPerWeek"] = data
 		case "dailyGoal":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dailyGoal"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.DailyGoal = graphql.OmittableOf(data)
+			it["dailyGoal"] = data
 		case "lateDays":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("lateDays"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.LateDays = data
+			it["lateDays"] = data
 		case "remindHours":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remindHours"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.RemindHours = graphql.OmittableOf(data)
+			it["remindHours"] = data
 		case "opensOn":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("opensOn"))
 			data, err := ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.OpensOn = graphql.OmittableOf(data)
+			it["opensOn"] = data
 		case "closesOn":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("closesOn"))
 			data, err := ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ClosesOn = graphql.OmittableOf(data)
+			it["closesOn"] = data
 		case "cycleBy":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cycleBy"))
 			data, err := ec.unmarshalOMeasure2ᚖdaymarkᚋcheckinᚐMeasure(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.CycleBy = data
+			it["cycleBy"] = data
 		case "cycleHolds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cycleHolds"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.CycleHolds = data
+			it["cycleHolds"] = data
 		case "bonuses":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bonuses"))
 			data, err := ec.unmarshalOBonusInput2ᚕdaymarkᚋcheckinᚐBonusᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Bonuses = data
+			it["bonuses"] = data
 		case "historyLength":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("historyLength"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.HistoryLength = data
+			it["historyLength"] = data
 		case "tags":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tags"))
 			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Tags = data
+			it["tags"] = data
 		case "groupLeaderboards":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("groupLeaderboards"))
 			data, err := ec.unmarshalORanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.GroupLeaderboards = data
+			it["groupLeaderboards"] = data
 		}
 	}
 	return it, nil
@@ -12366,8 +12368,8 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalProgramInput(ctx context.Context, raw any) (ProgramInput, error) {
-	var out ProgramInput
+func UnmarshalProgramInput(ctx context.Context, raw any) (map[string]any, error) {
+	var out map[string]any
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ProgramInput", raw, &out)
 	return out, err
 }
@@ -16983,7 +16985,7 @@ func (ec *executionContext) marshalNProgramChange2ᚕdaymarkᚋcheckinᚐProgram
 	return ret
 }
 
-func (ec *executionContext) unmarshalNProgramInput2daymarkᚋgraphᚐProgramInput(ctx context.Context, v any) (ProgramInput, error) {
+func (ec *executionContext) unmarshalNProgramInput2map(ctx context.Context, v any) (map[string]any, error) {
 	res, err := ec.unmarshalInputProgramInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -17869,12 +17871,12 @@ func (ec *executionContext) marshalOLeaderboardEntry2ᚖdaymarkᚋstoreᚋboards
 	return ec._LeaderboardEntry(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOMakeUpRulesInput2ᚖdaymarkᚋgraphᚐMakeUpRulesInput(ctx context.Context, v any) (*MakeUpRulesInput, error) {
+func (ec *executionContext) unmarshalOMakeUpRulesInput2map(ctx context.Context, v any) (map[string]any, error) {
 	if v == nil {
 		return nil, nil
 	}
 	res, err := ec.unmarshalInputMakeUpRulesInput(ctx, v)
-	return &res, graphql.ErrorOnPath(ctx, err)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalOMeasure2ᚖdaymarkᚋcheckinᚐMeasure(ctx context.Context, v any) (*checkin.Measure, error) {

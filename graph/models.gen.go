@@ -3,7 +3,6 @@
 package graph
 
 import (
-	"daymark/checkin"
 	"daymark/checkin/days"
 	"daymark/store"
 	"time"
@@ -94,49 +93,6 @@ type MakeUpInput struct {
 	// For support staff: skips the window, the monthly quota and the price, even where make-ups are off.
 	Free           bool    `json:"free"`
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
-}
-
-// A field that is left out stays as it is.
-type MakeUpRulesInput struct {
-	WindowDays  *int  `json:"windowDays,omitempty"`
-	PerMonth    *int  `json:"perMonth,omitempty"`
-	Price       *int  `json:"price,omitempty"`
-	BeforeStart *bool `json:"beforeStart,omitempty"`
-	PaysCycle   *bool `json:"paysCycle,omitempty"`
-}
-
-// A new program is in UTC with days from midnight, every leaderboard but the weekly ones, 16 partitions, and no
-// rewards, make-ups or freezes. `timeZone`, `dayStartHour`, `weekStart` and `partitions` are fixed once it has users.
-// A leaderboard that is added later fills by itself. A list replaces the whole list. Null leaves a field as it is,
-// except that it clears `freezePrice`, `dailyGoal`, `remindHours`, `opensOn` and `closesOn`.
-type ProgramInput struct {
-	ID                string                       `json:"id"`
-	Name              *string                      `json:"name,omitempty"`
-	TimeZone          *string                      `json:"timeZone,omitempty"`
-	DayStartHour      *int                         `json:"dayStartHour,omitempty"`
-	Leaderboards      []checkin.Ranking            `json:"leaderboards,omitempty"`
-	Partitions        *int                         `json:"partitions,omitempty"`
-	Cycle             []checkin.Reward             `json:"cycle,omitempty"`
-	Milestones        []checkin.Milestone          `json:"milestones,omitempty"`
-	Gifts             []checkin.Gift               `json:"gifts,omitempty"`
-	MakeUp            *MakeUpRulesInput            `json:"makeUp,omitempty"`
-	MaxFreezes        *int                         `json:"maxFreezes,omitempty"`
-	FreezePrice       graphql.Omittable[*int]      `json:"freezePrice,omitempty"`
-	UserMay           []checkin.UserAction         `json:"userMay,omitempty"`
-	WeekStart         *days.Weekday                `json:"weekStart,omitempty"`
-	RestDays          []days.Weekday               `json:"restDays,omitempty"`
-	RestDaysPerWeek   *int                         `json:"restDaysPerWeek,omitempty"`
-	DailyGoal         graphql.Omittable[*int]      `json:"dailyGoal,omitempty"`
-	LateDays          *int                         `json:"lateDays,omitempty"`
-	RemindHours       graphql.Omittable[*int]      `json:"remindHours,omitempty"`
-	OpensOn           graphql.Omittable[*days.Day] `json:"opensOn,omitempty"`
-	ClosesOn          graphql.Omittable[*days.Day] `json:"closesOn,omitempty"`
-	CycleBy           *checkin.Measure             `json:"cycleBy,omitempty"`
-	CycleHolds        *bool                        `json:"cycleHolds,omitempty"`
-	Bonuses           []checkin.Bonus              `json:"bonuses,omitempty"`
-	HistoryLength     *int                         `json:"historyLength,omitempty"`
-	Tags              []string                     `json:"tags,omitempty"`
-	GroupLeaderboards []checkin.Ranking            `json:"groupLeaderboards,omitempty"`
 }
 
 type ProgramPayload struct {

@@ -17,9 +17,7 @@ import (
 )
 
 func reload(t *testing.T, s *store.Store, programID, generation string) (*store.Loader, error) {
-	target, err := s.PlanRestore(t.Context(), []string{programID})
-	require.NoError(t, err)
-	return target.LoadArchived(t.Context(), store.ArchivedProgram{Rules: checkin.NewProgram(programID), Generation: generation})
+	return s.LoadArchived(t.Context(), store.ArchivedProgram{Rules: checkin.NewProgram(programID), Generation: generation})
 }
 
 func TestAPublishedGenerationIsNeverFreed(t *testing.T) {

@@ -88,7 +88,7 @@ func goOn(t *testing.T, s *store.Store) (got seen) {
 	}
 	p, err := s.Program(ctx, "default")
 	require.NoError(t, err)
-	got.TotalsFrom = p.TotalsFrom()
+	got.TotalsFrom = new(p.TotalsFrom())
 	got.Changes, err = p.Changes(ctx)
 	require.NoError(t, err)
 	figures, err := analytics.NewReader(s).Analytics(ctx, "default")

@@ -14,19 +14,8 @@ import (
 	"daymark/checkin/days"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
-	"daymark/store/boards"
 	"daymark/store/upkeep"
-	"daymark/store/verify"
 )
-
-func boardSize(t *testing.T, s *store.Store, by checkin.Ranking) int {
-	t.Helper()
-	board, err := boards.NewReader(s).Leaderboard(t.Context(), boards.Choice{Program: "default", By: by})
-	require.NoError(t, err)
-	size, err := board.Size(t.Context())
-	require.NoError(t, err)
-	return size
-}
 
 func catchUpOf(t *testing.T, s *store.Store) *store.CatchUp {
 	t.Helper()
@@ -35,14 +24,6 @@ func catchUpOf(t *testing.T, s *store.Store) *store.CatchUp {
 	progress, err := p.CatchUp(t.Context())
 	require.NoError(t, err)
 	return progress
-}
-
-func requireNoMismatch(t *testing.T, s *store.Store) {
-	t.Helper()
-	p, err := s.Program(t.Context(), "default")
-	require.NoError(t, err)
-	_, err = verify.Run(t.Context(), p, false, func(m verify.Mismatch) { t.Error(m) })
-	require.NoError(t, err)
 }
 
 func setBoards(t *testing.T, s *store.Store, rankings ...checkin.Ranking) {
@@ -62,7 +43,7 @@ func TestABoardThatIsTurnedOnFillsByItself(t *testing.T) {
 
 		setBoards(t, s, checkin.ByTotalDays)
 		assert.Equal(t, &store.CatchUp{Done: 0, Total: 140}, catchUpOf(t, s))
-		requireNoMismatch(t, s)
+		storetest.RequireNoMismatch(t, s)
 
 		// A server dies once it has stored its first progress.
 		ctx, die := context.WithCancel(t.Context())
@@ -84,9 +65,9 @@ func TestABoardThatIsTurnedOnFillsByItself(t *testing.T) {
 
 		require.NoError(t, upkeep.CatchUp{Store: s}.Run(t.Context()))
 		assert.Nil(t, catchUpOf(t, s))
-		assert.Equal(t, 140, boardSize(t, s, checkin.ByTotalDays))
-		assert.Equal(t, 140, boardSize(t, s, checkin.ByMonthDays))
-		requireNoMismatch(t, s)
+		assert.Equal(t, 140, storetest.BoardSize(t, s, checkin.ByTotalDays))
+		assert.Equal(t, 140, storetest.BoardSize(t, s, checkin.ByMonthDays))
+		storetest.RequireNoMismatch(t, s)
 	})
 }
 
@@ -105,11 +86,11 @@ func TestTheLogIsKeptUntilEveryoneHasAppliedIt(t *testing.T) {
 			return p.Log
 		}
 		assert.Len(t, logAfterASave(), 1)
-		assert.Zero(t, boardSize(t, s, checkin.ByCurrentStreak))
+		assert.Zero(t, storetest.BoardSize(t, s, checkin.ByCurrentStreak))
 
 		require.NoError(t, upkeep.CatchUp{Store: s}.Run(ctx))
 		assert.Empty(t, logAfterASave())
-		assert.Equal(t, 1, boardSize(t, s, checkin.ByCurrentStreak))
-		requireNoMismatch(t, s)
+		assert.Equal(t, 1, storetest.BoardSize(t, s, checkin.ByCurrentStreak))
+		storetest.RequireNoMismatch(t, s)
 	})
 }

@@ -309,7 +309,7 @@ func (x indexed) keepWriting() (stop func()) {
 					assert.NoError(x, x.store.SetClock(x.store.Now(ctx).Add(7*time.Hour)))
 					_, err := x.store.SaveProgram(x.Context(), "default", func(*checkin.Program) {})
 					assert.NoError(x, err)
-					assert.NoError(x, x.store.Sweep(x.Context()))
+					assert.NoError(x, storetest.Sweep(x.Context(), x.store))
 				}
 			}
 		})

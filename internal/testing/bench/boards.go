@@ -12,6 +12,7 @@ import (
 	"daymark/internal/testing/redistest"
 	"daymark/store"
 	"daymark/store/boards"
+	"daymark/store/upkeep"
 )
 
 const inRedis = "µs of Redis"
@@ -95,7 +96,9 @@ func midnightSuite(l *lab) {
 	next := deal(lasting, 2*l.options.Rounds)
 	checkIns := func(s *store.Store) sample { return l.checkInEach(p, next(), s.Now(l.ctx), turnLength, atStore(s)) }
 	results := l.inTurns(
-		contender{"at midnight", func() sample { return l.meanwhile(midnight.Sweep, func() sample { return checkIns(midnight) }) }},
+		contender{"at midnight", func() sample {
+			return l.meanwhile(upkeep.NewSweeper(midnight, nil).Run, func() sample { return checkIns(midnight) })
+		}},
 		contender{"in a quiet hour", func() sample { return checkIns(quiet) }},
 	)
 	l.report.compare("Check in while a third of 1 million streaks are swept", perSecond, results[0], results[1], atLeast(0.7))

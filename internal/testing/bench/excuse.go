@@ -10,6 +10,7 @@ import (
 	"daymark/checkin"
 	"daymark/checkin/days"
 	"daymark/store"
+	"daymark/store/upkeep"
 )
 
 // excuseSuite excuses a day of last week for a million users, while check-ins come
@@ -29,7 +30,7 @@ func excuseSuite(l *lab) {
 	excused := got(s.ExcuseEveryone(l.ctx, checkin.DefaultProgram, outage, true, nil))
 	answered := time.Since(start)
 	walking, walked := context.WithCancelCause(l.ctx)
-	go func() { walked(s.CatchUp(l.ctx)) }()
+	go func() { walked(upkeep.CatchUp{Store: s}.Run(l.ctx)) }()
 	var beside []sample
 	for more := true; more; more = walking.Err() == nil {
 		beside = append(beside, load(l.span(turnLength)))

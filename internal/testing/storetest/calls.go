@@ -10,8 +10,10 @@ import (
 
 	"daymark/checkin"
 	"daymark/store"
+	"daymark/store/boards"
 	"daymark/store/events"
 	"daymark/store/upkeep"
+	"daymark/store/verify"
 )
 
 // ReadFeed pages to the end, and returns the cursor to go on from.
@@ -66,4 +68,23 @@ func Sweep(ctx context.Context, s *store.Store) error { return upkeep.NewSweeper
 // Upkeep runs all of package upkeep's jobs until ctx ends.
 func Upkeep(ctx context.Context, s *store.Store, eventRetention time.Duration) {
 	upkeep.Run(ctx, s.Log, upkeep.Jobs(s, eventRetention, nil)...)
+}
+
+// BoardSize returns how many users are on a board of the default program.
+func BoardSize(t *testing.T, s *store.Store, by checkin.Ranking) int {
+	t.Helper()
+	board, err := boards.NewReader(s).Leaderboard(t.Context(), boards.Choice{Program: "default", By: by})
+	require.NoError(t, err)
+	size, err := board.Size(t.Context())
+	require.NoError(t, err)
+	return size
+}
+
+// RequireNoMismatch verifies the default program.
+func RequireNoMismatch(t *testing.T, s *store.Store) {
+	t.Helper()
+	p, err := s.Program(t.Context(), "default")
+	require.NoError(t, err)
+	_, err = verify.Run(t.Context(), p, false, func(m verify.Mismatch) { t.Error(m) })
+	require.NoError(t, err)
 }
