@@ -941,6 +941,10 @@ func (ec *executionContext) childFields_SurvivalStep(ctx context.Context, field 
 		return ec.fieldContext_SurvivalStep_runs(ctx, field)
 	case "reached":
 		return ec.fieldContext_SurvivalStep_reached(ctx, field)
+	case "broke":
+		return ec.fieldContext_SurvivalStep_broke(ctx, field)
+	case "share":
+		return ec.fieldContext_SurvivalStep_share(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SurvivalStep", field.Name)
 }
@@ -963,6 +967,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_id(ctx, field)
 	case "userId":
 		return ec.fieldContext_User_userId(ctx, field)
+	case "hasRecord":
+		return ec.fieldContext_User_hasRecord(ctx, field)
 	case "displayName":
 		return ec.fieldContext_User_displayName(ctx, field)
 	case "timeZone":
@@ -9057,6 +9063,52 @@ func (ec *executionContext) fieldContext_SurvivalStep_reached(_ context.Context,
 	return graphql.NewScalarFieldContext("SurvivalStep", field, false, false, "Float")
 }
 
+func (ec *executionContext) _SurvivalStep_broke(ctx context.Context, field graphql.CollectedField, obj *analytics.SurvivalStep) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SurvivalStep_broke(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Broke, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SurvivalStep_broke(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SurvivalStep", field, false, false, "Float")
+}
+
+func (ec *executionContext) _SurvivalStep_share(ctx context.Context, field graphql.CollectedField, obj *analytics.SurvivalStep) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SurvivalStep_share(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Share, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SurvivalStep_share(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SurvivalStep", field, false, false, "Float")
+}
+
 func (ec *executionContext) _UndoDayPayload_status(ctx context.Context, field graphql.CollectedField, obj *store.Result) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9188,6 +9240,29 @@ func (ec *executionContext) _User_userId(ctx context.Context, field graphql.Coll
 }
 func (ec *executionContext) fieldContext_User_userId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "ID")
+}
+
+func (ec *executionContext) _User_hasRecord(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_hasRecord(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasRecord(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_hasRecord(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, false, "Boolean")
 }
 
 func (ec *executionContext) _User_displayName(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
@@ -15409,6 +15484,16 @@ func (ec *executionContext) _SurvivalStep(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "broke":
+			out.Values[i] = ec._SurvivalStep_broke(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "share":
+			out.Values[i] = ec._SurvivalStep_share(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -15487,6 +15572,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "userId":
 			out.Values[i] = ec._User_userId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "hasRecord":
+			out.Values[i] = ec._User_hasRecord(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -32,6 +32,10 @@ func TestWhoComesBackAndWhereHabitsBreak(t *testing.T) {
 			step{"06-07 12:00", analyse("survival(" + between("06-01", "06-04") + " days: 3) { reached runs }"), "4 4 1 4 1 4"},
 			step{"", analyse("survival(" + between("06-07", "06-30") + " days: 1) { reached runs } activeSpan { from to }"), "0 0 2026-06-01 2026-06-04"},
 		)},
+		{"an influx does not move the day on which habits break", "", then(slices.Concat(
+			daily("06-01", 2, "a", "b", "c"), daily("06-03", 4, "a"), daily("06-07", 4, "a", "d", "e", "f", "g", "h")),
+			step{"06-11 12:00", analyse("survival(" + between("06-01", "06-11") + " days: 5) { broke share }"), "0 1 0 1 2 0.75 0 0.75 0 0.75"},
+		)},
 		{"a week from Sunday", "weekStart: SUNDAY", then(slices.Concat(daily("06-07", 1, "a"), daily("06-08", 1, "b")),
 			step{"", analyse("retention(" + between("06-07", "06-08") + " unit: WEEK) { cohorts { from size } }"), "2026-06-07 2"},
 			step{"", analyse("lifecycle(" + between("06-07", "06-08") + " unit: WEEK) { from to new }"), "2026-06-07 2026-06-13 2"},

@@ -48,7 +48,10 @@ func (m *audience) checkSurvival(t *testing.T, a *analytics.Analytics, starts da
 			}
 			going := true
 			for i := 0; i < dayCount && start+days.Day(i) < m.today; i++ {
-				going = going && slices.Contains(came, start+days.Day(i))
+				if going && !slices.Contains(came, start+days.Day(i)) {
+					going = false
+					want[i].Broke++
+				}
 				want[i].Runs++
 				if going {
 					want[i].Reached++
@@ -58,6 +61,13 @@ func (m *audience) checkSurvival(t *testing.T, a *analytics.Analytics, starts da
 	}
 	got, err := a.Survival(t.Context(), starts.From, starts.To, dayCount)
 	require.NoError(t, err)
+	last := 1.0
+	for i, step := range got {
+		if step.Share != nil {
+			require.LessOrEqual(t, *step.Share, last, "the curve rises at %d", step.Length)
+			last, got[i].Share = *step.Share, nil
+		}
+	}
 	require.Equal(t, want, got, "%v by %d days", starts, dayCount)
 }
 

@@ -11,12 +11,25 @@ import (
 
 const maxSurvivalDays = 120
 
+// The figures that are counted for each length.
+const (
+	runsFigure = iota
+	reachedFigure
+	brokeFigure
+	figuresPerLength
+)
+
 // SurvivalStep says how many runs of check-ins got as far as one length.
 type SurvivalStep struct {
 	Length int
 	// Runs counts those whose day number Length has ended, and Reached those of
 	// them that were still going on that day.
 	Runs, Reached float64
+	// Broke counts those of Runs that were going the day before, and not on that day.
+	Broke float64
+	// Share is the Kaplan-Meier estimate of how many runs get this far. It is nil
+	// where no run can show it.
+	Share *float64
 }
 
 // Survival follows the runs that began in a range for so many days.
@@ -35,8 +48,8 @@ func (a *Analytics) Survival(ctx context.Context, from, to days.Day, dayCount in
 		return steps, nil
 	}
 	passes := read.Days()*fetchPasses + passesToFetch(a.where) + min(starts.Days(), read.Days())*dayCount
-	figures, err := a.rememberedTogether(ctx, fmt.Sprint("survival ", starts, dayCount), a.within(anyDay(read)), 2*dayCount, func() ([]int, error) {
-		return a.sumInGo(ctx, 2*dayCount, passes, func(ctx context.Context, c chunk, add addFunc) error {
+	figures, err := a.rememberedTogether(ctx, fmt.Sprint("survival ", starts, dayCount), a.within(anyDay(read)), figuresPerLength*dayCount, func() ([]int, error) {
+		return a.sumInGo(ctx, figuresPerLength*dayCount, passes, func(ctx context.Context, c chunk, add addFunc) error {
 			counter := runCounter{starts: starts, longest: dayCount, add: add}
 			return c.eachDay(ctx, read, a.where, counter.nextDay)
 		})
@@ -45,13 +58,28 @@ func (a *Analytics) Survival(ctx context.Context, from, to days.Day, dayCount in
 		return nil, err
 	}
 	for i := range steps {
-		steps[i].Runs, steps[i].Reached = float64(figures[2*i]), float64(figures[2*i+1])
+		of := figures[figuresPerLength*i:]
+		steps[i].Runs, steps[i].Reached, steps[i].Broke = float64(of[runsFigure]), float64(of[reachedFigure]), float64(of[brokeFigure])
 	}
+	estimateShares(steps)
 	return steps, nil
 }
 
-// runCounter follows one chunk's runs from day to day. For each length it adds to
-// two figures: the runs, and then those of them that reached it.
+// estimateShares multiplies each day's chance of going on. Reached over Runs would
+// not do: each length has other runs, so an influx of young ones looks like a drop.
+func estimateShares(steps []SurvivalStep) {
+	share := 1.0
+	for i, step := range steps {
+		if atRisk := step.Reached + step.Broke; atRisk > 0 {
+			share *= step.Reached / atRisk
+		} else if share > 0 || step.Runs == 0 {
+			return
+		}
+		steps[i].Share = new(share)
+	}
+}
+
+// runCounter follows one chunk's runs from day to day, and adds to the figures of each length.
 type runCounter struct {
 	starts  days.Range
 	longest int
@@ -67,13 +95,15 @@ type runsOfADay struct {
 	start days.Day
 	count int
 	// going holds the users whose run is not broken yet.
-	going bitmap
+	going      bitmap
+	goingCount int
 }
 
 func (r *runCounter) nextDay(day days.Day, came bitmap) {
 	if r.starts.Contains(day) {
 		began := came.minus(r.yesterday)
-		r.followed = append(r.followed, runsOfADay{start: day, count: began.count(), going: began})
+		count := began.count()
+		r.followed = append(r.followed, runsOfADay{start: day, count: count, going: began, goingCount: count})
 	}
 	if len(r.followed) > 0 && int(day-r.followed[0].start) == r.longest {
 		r.followed = r.followed[1:]
@@ -81,9 +111,11 @@ func (r *runCounter) nextDay(day days.Day, came bitmap) {
 	for i := range r.followed {
 		runs := &r.followed[i]
 		runs.going = runs.going.combine(opAnd, came)
-		age := int(day - runs.start)
-		r.add(2*age, runs.count)
-		r.add(2*age+1, runs.going.count())
+		reached, first := runs.going.count(), figuresPerLength*int(day-runs.start)
+		r.add(first+runsFigure, runs.count)
+		r.add(first+reachedFigure, reached)
+		r.add(first+brokeFigure, runs.goingCount-reached)
+		runs.goingCount = reached
 	}
 	r.yesterday = came
 }

@@ -110,8 +110,14 @@ test("the steepest drop is named, and the mode counts those who came back later"
   await page.goto(`${server.url}/retention?unit=DAY&from=2026-03-02&to=2026-03-02`);
 
   const habits = panel(page, "Where habits break");
-  await expect(habits).toContainText("The steepest drop is on day 3, from 80.0% to 30.0%.");
-  expect((await download(habits)).slice(0, 5).map(({ share }) => share)).toEqual(["1", "0.8", "0.3", "0.2", ""]);
+  await expect(habits).toContainText("The steepest drop is on day 3, from 80.0% to 30.0%: 5 runs broke there.");
+  expect((await download(habits)).slice(0, 5).map(({ share }) => share && percent(Number(share), 0))).toEqual([
+    "100%",
+    "80%",
+    "30%",
+    "20%",
+    "",
+  ]);
 
   const averages = panel(page, "Cohorts").locator(".average .heat");
   await expect(averages).toHaveText(["100%", "80%", "30%", "30%"]);
@@ -119,6 +125,17 @@ test("the steepest drop is named, and the mode counts those who came back later"
   await page.reload();
   await expect(averages).toHaveText(["100%", "90%", "40%", "30%"]);
   await expect(panel(page, "Cohorts")).toContainText("or at any time since");
+});
+
+test("a campaign does not hide where habits break", async ({ page, daymark }) => {
+  const server = await daymark("serve", "--test-clock", "2026-06-01T12:00:00Z");
+  for (let day = 1; day <= 20; day++) {
+    const came = [...users("old", day <= 2 ? 10 : 2), ...users("new", day >= 17 ? 30 : 0)];
+    await play(server, { [new Date(Date.UTC(2026, 5, day, 12)).toISOString()]: came });
+  }
+  await play(server, { "2026-06-21T12:00:00Z": [] });
+  await page.goto(`${server.url}/retention`);
+  await expect(panel(page, "Where habits break")).toContainText("on day 3, from 100.0% to 80.0%: 8 runs broke there.");
 });
 
 test("weekly figures never stand under monthly labels", async ({ page, demo }) => {

@@ -11,23 +11,23 @@ import { useFormat } from "@/i18n/format";
 
 const SurvivalQuery = graphql(`
   query Survival($program: ID!, $where: SegmentInput, $from: Date!, $to: Date!) {
-    analytics(program: $program, where: $where) { survival(from: $from, to: $to, days: 30) { length runs reached } }
+    analytics(program: $program, where: $where) { survival(from: $from, to: $to, days: 30) { length runs reached broke share } }
   }
 `);
 
 type Step = ResultOf<typeof SurvivalQuery>["analytics"]["survival"][number];
 
-const shareOf = ({ runs, reached }: Step) => (runs > 0 ? reached / runs : null);
-
-/** The day with the largest fall. A day that under a tenth of the runs are old enough for is too noisy to name. */
+/** The day with the largest fall. A day that under a tenth of day 2's runs have come to is too noisy to name. */
 function steepestDrop(steps: Step[]) {
-  const allRuns = steps[0]?.runs ?? 0;
-  const shares = steps
-    .filter(({ runs }) => runs > 0 && 10 * runs >= allRuns)
-    .map(({ runs, reached }) => reached / runs);
-  const drops = shares.map((after, index) => ({ day: index + 1, before: shares[index - 1] ?? after, after }));
-  return drops
-    .filter(({ before, after }) => after < before)
+  const [, ofDayTwo = 0] = steps.map(({ reached, broke }) => reached + broke);
+  return steps
+    .filter(({ reached, broke }) => broke > 0 && 10 * (reached + broke) >= ofDayTwo)
+    .map(({ length, share, broke }) => ({
+      day: length,
+      broke,
+      before: steps[length - 2]?.share ?? 1,
+      after: share ?? 0,
+    }))
     .sort((a, b) => b.before - b.after - (a.before - a.after))[0];
 }
 
@@ -35,7 +35,7 @@ export function Habits({ range, tags }: { range: Range; tags: Tag[] }) {
   const { t } = useTranslation();
   const query = useFiguresByTag(SurvivalQuery, { program: useProgram().id, ...range }, tags);
   const sides = query.data ?? [];
-  const known = sides.map(({ survival }) => survival.findLastIndex(({ runs }) => runs > 0) + 1);
+  const known = sides.map(({ survival }) => survival.findLastIndex(({ share }) => share !== null) + 1);
   const days = [...Array(Math.max(0, ...known)).keys()].map((index) => index + 1);
 
   return (
@@ -46,9 +46,7 @@ export function Habits({ range, tags }: { range: Range; tags: Tag[] }) {
       empty={() => days.length === 0 && t("habits.none")}
       csv={() => ({
         name: csvName("where-habits-break", ...tags, range),
-        rows: rowsByTag(sides, ({ survival }) =>
-          survival.map((step) => ({ day: step.length, runs: step.runs, reached: step.reached, share: shareOf(step) })),
-        ),
+        rows: rowsByTag(sides, ({ survival }) => survival.map(({ length, ...step }) => ({ day: length, ...step }))),
       })}
     >
       {() => (
@@ -61,7 +59,7 @@ export function Habits({ range, tags }: { range: Range; tags: Tag[] }) {
             lines={sides.map(({ tag, survival }, place) => ({
               name: tag ?? t("habits.going"),
               color: tagColor(place),
-              values: survival.map(shareOf),
+              values: survival.map(({ share }) => share),
             }))}
           />
           <ul className="findings">
@@ -86,6 +84,7 @@ function Drop({ tag, steps }: { tag: Tag; steps: Step[] }) {
       {drop
         ? t("habits.steepest", {
             day: drop.day,
+            count: drop.broke,
             before: format.percent(drop.before),
             after: format.percent(drop.after),
           })

@@ -70,11 +70,14 @@ export const retention = {
   habits: {
     title: "Where habits break",
     definition:
-      "Of the runs of daily check-ins that began in the range, the share still going on each day. Make-ups, freezes and excused days do not carry a run on.",
+      "Of the runs of daily check-ins that began in the range, the share that lasts to each day, by Kaplan-Meier: a young run counts for the days that it has had. Make-ups, freezes and excused days do not carry a run on.",
     going: "Still going",
-    steepest: "The steepest drop is on day {{day}}, from {{before}} to {{after}}.",
     noDrop: "There is no drop to name yet.",
     none: "No run that began in this range has finished its first day.",
+    steepest_one:
+      "The steepest drop is on day {{day}}, from {{before}} to {{after}}: {{count, number}} run broke there.",
+    steepest_other:
+      "The steepest drop is on day {{day}}, from {{before}} to {{after}}: {{count, number}} runs broke there.",
   },
   difference: {
     title: "Difference in retention",

@@ -71,11 +71,12 @@ export const retention: Translation<typeof english> = {
   },
   habits: {
     title: "习惯在哪天中断",
-    definition: "在此范围内开始的连续签到中，坚持到每一天的比例。补签、冻结和免签日不算延续。",
+    definition:
+      "在此范围内开始的连续签到中，坚持到每一天的比例（Kaplan-Meier 估计，新近开始的只计入已经历的天数）。补签、冻结和免签日不算延续。",
     going: "仍在坚持",
-    steepest: "第 {{day}} 天流失最多，从 {{before}} 降到 {{after}}。",
     noDrop: "暂时还看不出流失点。",
     none: "在此范围内开始的连续签到都还没过完第一天。",
+    steepest_other: "第 {{day}} 天流失最多，从 {{before}} 降到 {{after}}，有 {{count, number}} 段连签在此中断。",
   },
   difference: {
     title: "留存差异",
