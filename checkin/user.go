@@ -76,6 +76,9 @@ func (u *User) derive() {
 // ID is unique across programs, whose ids hold no colon.
 func (u *User) ID() string { return u.Program.ID + ":" + u.UserID }
 
+// HasRecord reports whether anything was ever written for the user.
+func (u *User) HasRecord() bool { return !u.WrittenAt.IsZero() }
+
 // TimeZone returns the user's own zone, else the program's.
 func (u *User) TimeZone() string { return cmp.Or(u.OwnZone, u.Program.TimeZone) }
 

@@ -47,6 +47,16 @@ test("the calendar's weeks start on the program's day", async ({ page, daymark }
   await expect(button(page, "Jun 7, 2026 · Still to come")).toHaveCSS("grid-column-start", "1");
 });
 
+test("a user whose only day is undone can still be reached, unlike one who never came", async ({ page, daymark }) => {
+  const server = await daymark("serve", "--test-clock", noon);
+  await play(server, { [noon]: ["ada"] });
+  await server.graphql(`mutation { undoDay(input: { userId: "ada", date: "2026-06-01" }) { status } }`);
+  await page.goto(`${server.url}/user?id=ada`);
+  await expect(figure(page, "Total days")).toHaveText("0");
+  await page.goto(`${server.url}/user?id=bo`);
+  await expect(page.getByText("This program holds nothing about “bo”")).toBeVisible();
+});
+
 test("a pasted id is trimmed, unless a user has it as it is", async ({ page, daymark }) => {
   const server = await daymark("serve", "--test-clock", noon);
   await play(server, { [noon]: ["ada", "bo", "bo "], "2026-06-02T12:00:00Z": ["bo "] });

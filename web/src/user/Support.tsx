@@ -5,7 +5,7 @@ import { Confirm } from "@/components/Confirm";
 import { Panel } from "@/components/Panel";
 import { Adjust } from "./Adjust";
 import { Membership } from "./Membership";
-import { isUnknown, type Profile, useTarget } from "./profile";
+import { type Profile, useTarget } from "./profile";
 import { Restrictions } from "./Restrictions";
 
 const EraseMutation = graphql(`
@@ -16,7 +16,7 @@ export function Support({ user, onErased }: { user: Profile; onErased: () => voi
   const { t } = useTranslation();
   const { target, read } = useTarget(user);
   const erase = useChange(EraseMutation, {
-    recover: async () => (isUnknown((await read()).user) ? { eraseUser: { erased: true } } : undefined),
+    recover: async () => ((await read()).user.hasRecord ? undefined : { eraseUser: { erased: true } }),
     onSuccess: onErased,
   });
 

@@ -11,7 +11,7 @@ import { TopStreaks } from "@/components/TopStreaks";
 import { UserSearch } from "@/components/UserSearch";
 import { Calendar } from "./Calendar";
 import { History } from "./History";
-import { isUnknown, type Profile, ProfileQuery } from "./profile";
+import { type Profile, ProfileQuery } from "./profile";
 import { Ranks } from "./Ranks";
 import { Summary } from "./Summary";
 import { Support } from "./Support";
@@ -48,7 +48,7 @@ function LookUp({ userId }: { userId: string }) {
   const query = useApi(ProfileQuery, { program: useProgram().id, userId }, live);
   // Whatever was read before the erasure is not shown again.
   const [erasedAt, setErasedAt] = useState(0);
-  const absent = query.data ? isUnknown(query.data.user) : query.error && !outageIn(query.error);
+  const absent = query.data ? !query.data.user.hasRecord : query.error && !outageIn(query.error);
   useTrimming("id", Boolean(absent));
 
   if (erasedAt > 0 && (absent || query.dataUpdatedAt <= erasedAt)) {

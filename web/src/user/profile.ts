@@ -6,7 +6,7 @@ import { useProgram } from "@/app/session";
 
 export const ProfileFragment = graphql(`
   fragment Profile on User {
-    userId displayName timeZone hidden locked tags group
+    userId displayName timeZone hasRecord hidden locked tags group
     today checkedInToday amountToday firstCheckInOn firstDayUnknown lastCheckInAt totalDays
     points freezes makeUpsLeft makeUpCards excused { from to }
     days: streak(unit: DAY) { current longest expiresAt }
@@ -21,13 +21,6 @@ export const ProfileQuery = graphql(
 );
 
 export type Profile = ResultOf<typeof ProfileFragment>;
-
-/** The API reads an id that it has never seen as an empty user. */
-export function isUnknown(user: Profile) {
-  const { firstCheckInOn, displayName, hidden, locked, group, points, freezes, makeUpCards, amountToday } = user;
-  const held = [firstCheckInOn, displayName, hidden, locked, group, points, freezes, makeUpCards, amountToday];
-  return ![...held, ...user.tags, ...user.excused].some(Boolean);
-}
 
 /** What a mutation needs: whom it is for, and ways to read them afresh and to put the user that it returns on screen. */
 export function useTarget({ userId }: Profile) {
