@@ -38,6 +38,10 @@ type Event struct {
 	PointsAfter *int           `json:"pointsAfter"`
 	Reason      *BalanceReason `json:"reason"`
 	Note        *string        `json:"note"`
+	Reference   *string        `json:"reference"`
+	Category    *string        `json:"category"`
+	Prize       *string        `json:"prize"`
+	Actor       *string        `json:"actor"`
 
 	// Occasion is what a user's event of this type can happen for only once: a
 	// day, or a gift's interval. The id is made from it, so a write that Redis

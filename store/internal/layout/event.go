@@ -28,6 +28,9 @@ type storedEvent struct {
 	PointsAfter *int                   `json:"p,omitempty"`
 	Reason      *checkin.BalanceReason `json:"w,omitempty"`
 	Note        *string                `json:"n,omitempty"`
+
+	// extras holds the fields that eventExtras lists.
+	extras checkin.Event
 }
 
 // EncodeEvent returns an event's stored form. write names the write that made it.
@@ -35,7 +38,7 @@ func EncodeEvent(e checkin.Event, userID, write string) ([]byte, error) {
 	stored := storedEvent{
 		Type: e.Type, At: e.At.UnixMilli(), UserID: userID, Occasion: e.Occasion,
 		Date: e.Date, Streak: e.Streak, Gift: e.Gift, Reward: e.Reward,
-		PointsAfter: e.PointsAfter, Reason: e.Reason, Note: e.Note,
+		PointsAfter: e.PointsAfter, Reason: e.Reason, Note: e.Note, extras: e,
 	}
 	switch {
 	case e.Date != nil && e.Occasion == e.Date.String():
@@ -69,12 +72,12 @@ func decodeEvent(text, programID, generation, userID string) (checkin.Event, err
 	if e.Date != nil {
 		date = e.Date.String()
 	}
-	return checkin.Event{
-		ID:      "evt_" + Digest(generation, e.UserID, string(e.Type), cmp.Or(e.Occasion, date)),
-		Program: programID, Type: e.Type, At: time.UnixMilli(e.At).UTC(), UserID: e.UserID,
-		Date: e.Date, Streak: e.Streak, Gift: e.Gift, Reward: e.Reward,
-		PointsAfter: e.PointsAfter, Reason: e.Reason, Note: e.Note,
-	}, nil
+	event := e.extras
+	event.ID = "evt_" + Digest(generation, e.UserID, string(e.Type), cmp.Or(e.Occasion, date))
+	event.Program, event.Type, event.At, event.UserID = programID, e.Type, time.UnixMilli(e.At).UTC(), e.UserID
+	event.Date, event.Streak, event.Gift, event.Reward = e.Date, e.Streak, e.Gift, e.Reward
+	event.PointsAfter, event.Reason, event.Note = e.PointsAfter, e.Reason, e.Note
+	return event, nil
 }
 
 // Digest names a list of texts that hold no control character.

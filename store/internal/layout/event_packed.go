@@ -38,7 +38,8 @@ const (
 	hasGift
 	hasReason
 	hasNote
-	endOfParts
+	// hasFirstExtra and the bits above it are for eventExtras, in order.
+	hasFirstExtra
 )
 
 // utcDay is what the event's date is counted from, which keeps it to one byte.
@@ -75,6 +76,11 @@ func (e *storedEvent) pack() ([]byte, error) {
 	}
 	if e.Note != nil {
 		p.text(hasNote, *e.Note)
+	}
+	for i, extra := range eventExtras {
+		if text, ok := extra.get(&e.extras); ok {
+			p.text(hasFirstExtra<<i, text)
+		}
 	}
 	p.userID(e.UserID)
 	packed := append(make([]byte, 0, 16+len(p.data)), byte(place))
@@ -152,8 +158,13 @@ func (e *storedEvent) unpack(data []byte) error {
 	if mask&hasNote != 0 {
 		e.Note = new(u.text())
 	}
+	for i, extra := range eventExtras {
+		if mask&(hasFirstExtra<<i) != 0 && extra.set(&e.extras, u.text()) != nil {
+			return errUnknownEvent
+		}
+	}
 	e.UserID = u.userID(mask&hasUUID != 0)
-	if u.failed || mask < 0 || mask >= endOfParts {
+	if u.failed || mask < 0 || mask >= hasFirstExtra<<len(eventExtras) {
 		return errUnknownEvent
 	}
 	return nil

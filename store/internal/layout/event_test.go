@@ -23,6 +23,7 @@ var (
 		Type: checkin.EventBalanceAdjusted, At: eventAt, Streak: new(0), PointsAfter: new(0), Gift: new(""),
 		Reward: &checkin.Reward{Points: -5, Freezes: -1, MakeUpCards: 2, Items: []checkin.Item{{Name: "券", Quantity: -3}, {Name: "b", Quantity: 1}}},
 		Reason: new(checkin.ReasonAdjustment), Note: new("{sorry}"),
+		Reference: new("order 7"), Category: new("refunds"), Prize: new(""), Actor: new("ann@example.com"),
 	}
 )
 
