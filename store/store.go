@@ -20,6 +20,9 @@ import (
 	"daymark/store/internal/layout"
 )
 
+// DefaultPrefix starts every key unless another prefix is given.
+const DefaultPrefix = "daymark"
+
 // Options are a Store's settings. The zero value of each is its default.
 type Options struct {
 	// Prefix starts every key.
@@ -60,7 +63,7 @@ func newStore(options Options) (*Store, error) {
 		return nil, &SettingError{Setting: PrefixSetting, Problem: "must hold no braces, since Redis Cluster places a key by them"}
 	}
 	return &Store{
-		Keys:      layout.Keys(cmp.Or(options.Prefix, "daymark")),
+		Keys:      layout.Keys(cmp.Or(options.Prefix, DefaultPrefix)),
 		ChunkBits: cmp.Or(options.ChunkBits, 1_000_000),
 		Log:       cmp.Or(options.Log, slog.Default()),
 		clock:     cmp.Or(options.Clock, &clock.Clock{}),

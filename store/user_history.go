@@ -16,7 +16,8 @@ import (
 func (c *Commit) history(after *checkin.Record, events []checkin.Event, receipt receipt, trim bool) error {
 	length := c.program.HistoryLength
 	if after.Erasing || after.WrittenAt.IsZero() {
-		length, trim = 0, c.record.Text != ""
+		c.eraseKeys()
+		return nil
 	}
 	kept := events[max(0, len(events)-length):]
 	if len(kept) == 0 && !trim {
@@ -35,6 +36,15 @@ func (c *Commit) history(after *checkin.Record, events []checkin.Event, receipt 
 	}
 	c.step("keep", key, length)
 	return nil
+}
+
+// eraseKeys adds the steps that remove the user's keys beside the record.
+func (c *Commit) eraseKeys() {
+	for _, row := range layout.KeptRows(layout.OfUser) {
+		if c.record.Text != "" && row.Name != layout.RecordName {
+			c.Do("UNLINK", c.partition.UserKey(row.Name, c.userID))
+		}
+	}
 }
 
 const maxHistoryPage = 100

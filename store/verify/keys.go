@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"strings"
 
 	"github.com/redis/go-redis/v9"
 
@@ -27,7 +28,7 @@ func (inv *inventory) addBitmap(chunk int, bitmap layout.Bitmap) {
 	inv.bitmaps[chunk][bitmap] = true
 }
 
-// checkKeys lists the derived keys, and finds those of the wrong type and those
+// checkKeys lists the keys, and finds those of the wrong type and those
 // that no record could call for.
 func (v *verifier) checkKeys(ctx context.Context) (map[layout.Partition]*inventory, error) {
 	p := v.program.Load()
@@ -66,10 +67,12 @@ func (v *verifier) checkKeys(ctx context.Context) (map[layout.Partition]*invento
 }
 
 // noteKey notes a key, and returns the type that it must have: "none" for a
-// stray, and "" for one that is not the index's. inv is nil outside the partitions.
+// stray, and "" for one that is not checked. inv is nil outside the partitions.
 func (v *verifier) noteKey(inv *inventory, name string) string {
 	key := layout.ParseKey(name)
 	switch {
+	case strings.HasPrefix(name, layout.RecordMark):
+		return "" // A repair never removes a record.
 	case inv == nil && key.Numbered:
 		return "none"
 	case key.Bitmap != nil:

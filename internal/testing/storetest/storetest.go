@@ -20,12 +20,16 @@ type Engine struct{ connect func() *redis.Client }
 
 // Each runs test on both engines. It skips the real one if there is none.
 func Each(t *testing.T, test func(*testing.T, Engine)) {
+	run := func(t *testing.T, engine Engine) {
+		engine.checkKeysAtEnd(t)
+		test(t, engine)
+	}
 	t.Run("embedded", func(t *testing.T) {
 		engine := embedded.New()
 		t.Cleanup(engine.Close)
-		test(t, Engine{engine.Client})
+		run(t, Engine{engine.Client})
 	})
-	t.Run("redis", func(t *testing.T) { test(t, On(redistest.New(t))) })
+	t.Run("redis", func(t *testing.T) { run(t, On(redistest.New(t))) })
 }
 
 // On returns the Engine of a real server.

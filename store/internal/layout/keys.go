@@ -53,10 +53,16 @@ type Partition string
 func (p Partition) FenceKey() string { return string(p) + "fence" }
 
 // RecordKey holds a user's record and then their number, in decimal.
-func (p Partition) RecordKey(userID string) string { return string(p) + RecordMark + userID }
+func (p Partition) RecordKey(userID string) string { return p.UserKey(RecordName, userID) }
+
+// The names of the rows that the store reads and writes in ways of their own.
+const (
+	RecordName  = "u"
+	HistoryName = "h"
+)
 
 // RecordMark starts the name of a record's key.
-const RecordMark = "u:"
+const RecordMark = RecordName + ":"
 
 // NextKey holds the number that the next new user gets.
 func (p Partition) NextKey() string { return string(p) + "next" }
@@ -98,7 +104,7 @@ func (p Partition) WebhookKey() string { return string(p) + "webhook" }
 func (p Partition) LeaseKey() string { return string(p) + "lease" }
 
 // HistoryKey is a list of a user's latest events, newest first.
-func (p Partition) HistoryKey(userID string) string { return string(p) + HistoryMark + userID }
+func (p Partition) HistoryKey(userID string) string { return p.UserKey(HistoryName, userID) }
 
 // HistoryMark starts the name of a history's key.
 const HistoryMark = "h:"

@@ -23,7 +23,7 @@ const Bare Partition = ""
 // Key is what the name of a key says about it.
 type Key struct {
 	// Type is the Redis type that the key must have. It is "none" if the name
-	// looks like a derived key's and is not one, and "" if no type is known.
+	// looks like a derived key's and is not one, and "" if the table has no row for it.
 	Type string
 	// Numbered is set for a name with a day, a chunk or a block in it.
 	Numbered bool
@@ -35,15 +35,6 @@ type Key struct {
 	Set *Set
 }
 
-var fixedTypes = map[string]string{
-	Bare.FenceKey():   "string",
-	Bare.NextKey():    "string",
-	Bare.CatchUpKey(): "string",
-	Bare.MemoKey():    "string",
-	Bare.CountsKey():  "hash",
-	Bare.EventsKey():  "stream",
-}
-
 // ParseKey reads a name loosely. It must then be the name that its parts would give.
 func ParseKey(name string) Key {
 	start, rest, _ := strings.Cut(name, ":")
@@ -51,27 +42,32 @@ func ParseKey(name string) Key {
 	a, _ := strconv.ParseInt(first, 10, 32)
 	b, _ := strconv.ParseInt(second, 10, 32)
 
+	row, listed := PartitionRow(name)
+	if !listed {
+		return Key{}
+	}
+
 	var key Key
 	var proper string
 	switch family, isBitmap := families[Family(start)]; {
 	case isBitmap:
-		key = Key{Type: "string", Bitmap: &Bitmap{Family: Family(start)}, Piece: int(a)}
+		key = Key{Bitmap: &Bitmap{Family: Family(start)}, Piece: int(a)}
 		if family.many {
 			*key.Bitmap, key.Piece = Family(start).nth(int(a)), int(b)
 		}
 		proper = key.Bitmap.Key(Bare, key.Piece)
 	case slices.Contains(Columns, Column(start)):
-		key = Key{Type: "hash", Column: Column(start), Piece: int(a)}
+		key = Key{Column: Column(start), Piece: int(a)}
 		proper = Bare.ColumnKey(key.Column, key.Piece)
 	case slices.Contains(setKinds, SetKind(start)):
-		key = Key{Type: "zset", Set: new(parseSet(SetKind(start), rest))}
+		key = Key{Set: new(parseSet(SetKind(start), rest))}
 		proper = key.Set.Key(Bare)
 	default:
-		return Key{Type: fixedTypes[name]}
+		return Key{Type: string(row.Type)}
 	}
 	if name != proper || key.Piece < 0 {
 		return Key{Type: "none"}
 	}
-	key.Numbered = true
+	key.Type, key.Numbered = string(row.Type), true
 	return key
 }
