@@ -5,6 +5,9 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"path"
+	"regexp"
+	"strings"
 
 	"github.com/klauspost/compress/gzhttp"
 )
@@ -47,11 +50,37 @@ func DemoHandler() http.Handler {
 	return mux
 }
 
+var (
+	// ownLink is the start of a page's link to a file or a page of this server.
+	ownLink   = regexp.MustCompile(`\b(src|href)="\.?/`)
+	plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)+/$`)
+)
+
+// page points a page's links at the server's root, wherever a proxy has put that.
 func page(file, policy string) http.HandlerFunc {
+	html, err := dist.ReadFile(file)
+	if err != nil {
+		panic(err)
+	}
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
-		serve(w, r, file, "no-cache")
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Add("Vary", prefixHeader)
+		setCaching(w, "no-cache")
+		_, _ = w.Write(ownLink.ReplaceAll(html, []byte(`$1="`+rootOf(r))))
 	}
+}
+
+const prefixHeader = "X-Forwarded-Prefix"
+
+// rootOf returns a link from the requested page to the server's root. A relative
+// one does not work from /daymark with no last slash, which Traefik passes on
+// as /, so the prefix that the proxy names comes first.
+func rootOf(r *http.Request) string {
+	if prefix := path.Join(r.Header.Values(prefixHeader)...) + "/"; plainPath.MatchString(prefix) {
+		return prefix
+	}
+	return "./" + strings.Repeat("../", strings.Count(r.URL.Path, "/")-1)
 }
 
 // asset lets browsers keep a file for good, since its name holds a hash of its content.
@@ -72,7 +101,11 @@ func widget(w http.ResponseWriter, r *http.Request) {
 }
 
 func serve(w http.ResponseWriter, r *http.Request, file, cacheControl string) {
+	setCaching(w, cacheControl)
+	http.ServeFileFS(w, r, dist, file)
+}
+
+func setCaching(w http.ResponseWriter, cacheControl string) {
 	w.Header().Set("Cache-Control", cacheControl)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	http.ServeFileFS(w, r, dist, file)
 }

@@ -56,7 +56,7 @@ func TestPagesAreNeverStaleAndRunOnlyTheirOwnScripts(t *testing.T) {
 
 func TestWhatAPageLoadsIsServedForGood(t *testing.T) {
 	for _, page := range []string{"/", "/playground"} {
-		for _, path := range found(t, `(?:src|href)="([^"]+)"`, get(page, nil).Body.String()) {
+		for _, path := range found(t, `(?:src|href)="\.([^"]+)"`, get(page, nil).Body.String()) {
 			response := get(path, nil)
 			assert.Equal(t, http.StatusOK, response.Code, path)
 			assert.Contains(t, response.Header().Get("Cache-Control"), "immutable", path)
@@ -65,8 +65,29 @@ func TestWhatAPageLoadsIsServedForGood(t *testing.T) {
 	}
 }
 
+func TestAPageFindsItsFilesUnderASubPath(t *testing.T) {
+	for _, c := range []struct {
+		page   string
+		prefix []string
+		want   string
+	}{
+		{"/user", nil, "./"},
+		{"/program/new", nil, "./../"},
+		{"/", []string{"/tools/daymark/"}, "/tools/daymark/"},
+		{"/program/new", []string{"/tools", "/daymark"}, "/tools/daymark/"},
+		{"/", []string{"/"}, "./"},
+		{"/", []string{"https://other.example"}, "./"},
+		{"/", []string{`/a"b`}, "./"},
+	} {
+		html := get(c.page, http.Header{prefixHeader: c.prefix}).Body.String()
+		for _, root := range found(t, `(?:src|href)="([^"]*)assets/`, html) {
+			assert.Equal(t, c.want, root, c)
+		}
+	}
+}
+
 func TestScriptsAreCompressed(t *testing.T) {
-	script := found(t, `src="([^"]+\.js)"`, get("/", nil).Body.String())[0]
+	script := found(t, `src="\.([^"]+\.js)"`, get("/", nil).Body.String())[0]
 
 	unzipped, err := gzip.NewReader(get(script, http.Header{"Accept-Encoding": {"gzip"}}).Body)
 	require.NoError(t, err)

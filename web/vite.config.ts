@@ -2,6 +2,8 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
 export default defineConfig({
+  // Scripts and styles then find each other under any path that a proxy gives the server.
+  base: "./",
   plugins: [react()],
   resolve: { tsconfigPaths: true },
   server: { proxy: { "/graphql": "http://127.0.0.1:8080" } },

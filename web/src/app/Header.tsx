@@ -6,6 +6,7 @@ import { savedKey, signOut } from "@/api/key";
 import { Brand } from "@/components/Brand";
 import { IconButton } from "@/components/IconButton";
 import { chooseLanguage } from "@/i18n/setup";
+import { serverUrl } from "@/server";
 import { useTheme } from "./theme";
 
 type Props = { role?: Schema<"Role">; switcher?: ReactNode; navigation?: ReactNode };
@@ -21,7 +22,7 @@ export function Header({ role, switcher, navigation }: Props) {
         <Brand />
         {switcher}
         <div className="masthead-tools">
-          <a className="button quiet" href="/playground" aria-label={t("app.playground")}>
+          <a className="button quiet" href={serverUrl("playground")} aria-label={t("app.playground")}>
             <SquareTerminal />
             <span className="wide-only">{t("app.playground")}</span>
           </a>

@@ -3,6 +3,7 @@ import "./demo.css";
 import { graphql } from "@/api/graphql";
 import { savedKey } from "@/api/key";
 import { request } from "@/api/request";
+import { serverUrl } from "@/server";
 
 const DayEnd = graphql("query DemoDayEnd { program { dayEndsAt } }");
 const Waiting = graphql(`
@@ -35,7 +36,7 @@ async function start() {
   applyForm();
 }
 
-snippet.textContent = `<script type="module" src="${location.origin}/widget.js"></script>
+snippet.textContent = `<script type="module" src="${serverUrl("widget.js")}"></script>
 <daymark-check-in program="default" token="…"></daymark-check-in>`;
 form.addEventListener("change", applyForm);
 form.addEventListener("submit", (event) => event.preventDefault());

@@ -5,13 +5,14 @@ import { savedKey } from "@/api/key";
 import { type Program, useProgram } from "@/app/session";
 import { useView } from "@/app/view";
 import { Copy } from "@/components/Copy";
+import { serverUrl } from "@/server";
 
 /** A program's id needs no quoting in a shell. The key is left to a variable, so it is never on screen. */
 function curlLine({ id, dailyGoal }: Program) {
   const goal = dailyGoal ? `, amount: ${Math.min(dailyGoal, 1_000_000)}, idempotencyKey: "first"` : "";
   const query = `mutation { checkIn(input: {userId: "user-1", program: "${id}"${goal}}) { status } }`;
   return [
-    `curl ${location.origin}/graphql`,
+    `curl ${serverUrl("graphql")}`,
     "-H 'Content-Type: application/json'",
     ...(savedKey() ? ['-H "Authorization: Bearer $DAYMARK_KEY"'] : []),
     `-d '${JSON.stringify({ query })}'`,
@@ -38,7 +39,7 @@ export function FirstCheckIn() {
       <pre>{line}</pre>
       <div className="row">
         <Copy text={line} label={t("firstCheckIn.copy")} className="primary" />
-        <a className="button" href="/playground">
+        <a className="button" href={serverUrl("playground")}>
           {t("firstCheckIn.playground")}
         </a>
       </div>

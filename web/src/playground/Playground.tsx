@@ -5,6 +5,7 @@ import { post } from "@/api/post";
 import { local } from "@/app/storage";
 import { useTheme } from "@/app/theme";
 import { Brand } from "@/components/Brand";
+import { serverUrl } from "@/server";
 import { examples } from "./examples";
 
 const tabs = examples.map((query) => ({ query }));
@@ -27,7 +28,7 @@ export function Playground() {
   return (
     <>
       <header>
-        <a href="/" title="Back to the dashboard">
+        <a href={serverUrl("")} title="Back to the dashboard">
           <Brand />
         </a>
         <h1>Playground</h1>

@@ -1,12 +1,13 @@
 import { useTranslation } from "react-i18next";
 import { useProgram } from "@/app/session";
 import { Copy } from "@/components/Copy";
+import { serverUrl } from "@/server";
 import { Fold } from "./Section";
 
 export function Snippet() {
   const { t } = useTranslation();
   // A program's id needs no escaping in HTML.
-  const snippet = `<script type="module" src="${location.origin}/widget.js"></script>
+  const snippet = `<script type="module" src="${serverUrl("widget.js")}"></script>
 <daymark-check-in program="${useProgram().id}" token="…"></daymark-check-in>`;
 
   return (
