@@ -16,6 +16,7 @@ import (
 
 	"daymark/checkin/clock"
 	"daymark/checkin/days"
+	"daymark/internal/server"
 )
 
 type commands struct {
@@ -64,7 +65,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		kong.Name("daymark"),
 		kong.Description("A daily check-in service: streaks, calendars, rewards, leaderboards and analytics."),
 		kong.DefaultEnvars("DAYMARK"),
-		kong.Vars{"version": "daymark " + currentVersion()},
+		kong.Vars{"version": "daymark " + currentVersion(), "listen": server.DefaultListen()},
 		kong.Writers(stdout, stderr),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Exit(func(int) { answered = true }),
@@ -87,7 +88,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 	p := &process{
 		storage: line.Storage, stdin: stdin, stdout: stdout, stderr: stderr,
-		log: slog.New(slog.NewTextHandler(stderr, nil)), clock: &clock.Clock{}, metrics: prometheus.NewRegistry(),
+		log: slog.New(slog.NewTextHandler(stderr, nil)), clock: &clock.Clock{}, metrics: newMetrics(),
 	}
 	if !line.TestClock.IsZero() {
 		p.clock = clock.StoppedAt(line.TestClock)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"net"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -14,10 +15,19 @@ import (
 
 // Config is the flags of the HTTP server.
 type Config struct {
-	Listen      string      `name:"listen" default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to serve on (default: ${default}). Any but loopback needs keys or users' tokens."`
+	Listen      string      `name:"listen" default:"${listen}" placeholder:"HOST:PORT" help:"The address to serve on (default: 127.0.0.1:8080, or every address if the variable PORT names a port). Any but loopback needs keys or users' tokens."`
 	CORSOrigins []string    `name:"cors-origins" placeholder:"ORIGIN" help:"Origins whose pages may call the API, such as https://app.example.com."`
 	UserRate    float64     `name:"user-rate" default:"20" placeholder:"N" help:"Requests a second for each user with a token, on each server (default: ${default}). 0 lifts this limit and the one on heavy requests."`
 	Auth        auth.Config `embed:""`
+}
+
+// DefaultListen returns the address for a Config that names none. Hosting
+// platforms set PORT, and reach the process from outside its container.
+func DefaultListen() string {
+	if port := os.Getenv("PORT"); port != "" {
+		return ":" + port
+	}
+	return "127.0.0.1:8080"
 }
 
 // Check refuses settings that are wrong or unsafe.
@@ -30,7 +40,7 @@ func (c Config) Check() error {
 	case err != nil:
 		return fmt.Errorf("--listen must be HOST:PORT, such as 127.0.0.1:8080, not %q", c.Listen)
 	case c.Auth.Open() && !isLoopback(host):
-		return fmt.Errorf("--listen %s would make anyone on the network an admin: set --admin-keys, or listen on 127.0.0.1", c.Listen)
+		return fmt.Errorf("listening on %s (--listen or PORT) would make anyone on the network an admin: set --admin-keys, or listen on 127.0.0.1", c.Listen)
 	case c.Auth.Open() && slices.Contains(c.CORSOrigins, "*"):
 		return errors.New("--cors-origins * would make any web site an admin: set --admin-keys, or name the origins")
 	case !(c.UserRate >= 0 && c.UserRate <= math.MaxInt32):
@@ -39,6 +49,9 @@ func (c Config) Check() error {
 	for _, origin := range c.CORSOrigins {
 		if origin != "*" && !isOrigin(origin) {
 			return fmt.Errorf("--cors-origins: %q is not an origin such as https://app.example.com, with no path or last slash", origin)
+		}
+		if strings.Count(origin, "*") > 1 {
+			return fmt.Errorf("--cors-origins: %q has more than one *, so it would match nothing: one * can stand for several parts of a name", origin)
 		}
 	}
 	return nil

@@ -22,6 +22,7 @@ func TestUnsafeSettingsStopTheStart(t *testing.T) {
 		"a short key":            {[]string{"--admin-keys", adminKey + ",short"}, "--admin-keys holds a key shorter than 16"},
 		"an origin with a path":  {[]string{"--cors-origins", "https://app.example/"}, "is not an origin"},
 		"an origin as a host":    {[]string{"--cors-origins", "app.example"}, "is not an origin"},
+		"two wildcards":          {[]string{"--cors-origins", "https://*.*.example"}, "has more than one *"},
 		"a negative rate":        {[]string{"--user-rate=-1"}, "--user-rate must be"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -100,6 +101,9 @@ func TestMetricsGoByRootFieldAndHoldNothingAClientChose(t *testing.T) {
 	metrics := send(t, "GET", server.URL+"/metrics", "", bearer(analystKey)).Body
 
 	for _, line := range []string{
+		`# TYPE go_goroutines gauge`,
+		`# TYPE process_cpu_seconds_total counter`,
+		`# TYPE daymark_build_info gauge`,
 		`daymark_requests_total{field="checkIn"} 1`,
 		`daymark_requests_total{field="dailyCount"} 1`,
 		`daymark_requests_total{field="none"} 2`,

@@ -28,7 +28,9 @@ const (
 	writeTimeout = readTimeout + graphql.OperationTimeout + 30*time.Second
 	idleTimeout  = 2 * time.Minute
 	readyTimeout = 3 * time.Second
-	stopTimeout  = 8 * time.Second // `docker stop` kills after 10
+	// Both of these run from the signal to stop, and `docker stop` kills after 10 seconds.
+	drainTime   = 5 * time.Second
+	stopTimeout = 8 * time.Second
 )
 
 // Parts is what a Server serves.
@@ -48,6 +50,7 @@ type Server struct {
 	http     *http.Server
 	log      *slog.Logger
 	open     bool
+	drain    *drain
 }
 
 // Listen checks the settings and takes the port. A JWK Set is kept fresh
@@ -68,14 +71,16 @@ func Listen(ctx context.Context, cfg Config, parts Parts) (*Server, error) {
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cfg.Listen)
 	if err != nil {
-		return nil, fmt.Errorf("--listen: %w", err)
+		return nil, fmt.Errorf("--listen or PORT: %w", err)
 	}
+	drain := drainAt(listener.Addr().(*net.TCPAddr).IP)
 	server := &Server{
 		listener: listener,
 		log:      parts.Log,
 		open:     cfg.Auth.Open(),
+		drain:    drain,
 		http: &http.Server{
-			Handler:           routes(cfg, parts, callers, endpoint),
+			Handler:           drain.wrap(routes(cfg, parts, callers, endpoint)),
 			MaxHeaderBytes:    maxHeaderBytes,
 			ReadHeaderTimeout: headerTimeout,
 			ReadTimeout:       readTimeout,
@@ -120,7 +125,8 @@ func (s *Server) URL() string {
 // every caller for an admin.
 func (s *Server) Open() bool { return s.open }
 
-// Serve answers requests until ctx ends, and then lets those under way finish.
+// Serve answers requests until ctx ends and the traffic has drained, and then
+// lets those under way finish.
 func (s *Server) Serve(ctx context.Context) error {
 	failed := make(chan error, 1)
 	go func() { failed <- s.http.Serve(s.listener) }()
@@ -132,6 +138,7 @@ func (s *Server) Serve(ctx context.Context) error {
 
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
+	s.drain.wait(s.log)
 	err := s.http.Shutdown(grace)
 	if errors.Is(err, context.DeadlineExceeded) {
 		s.log.Warn("cut off requests that were still running", "waited", stopTimeout)
