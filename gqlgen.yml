@@ -63,6 +63,7 @@ models:
       hidden: { omittable: true }
       group: { omittable: true }
       locked: { omittable: true }
+      suspended: { omittable: true }
 
   Leaderboard:
     fields:

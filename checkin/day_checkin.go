@@ -54,7 +54,7 @@ func (u *User) CheckInWith(visit Visit) (Outcome, error) {
 
 func (u *User) checkIn(day days.Day, at time.Time, amount int) Outcome {
 	switch {
-	case !u.Program.openOn(day):
+	case !u.openOn(day):
 		return Outcome{Status: StatusClosed, Date: day}
 	case day < u.Today && (int(u.Today-day) > u.Program.LateDays || u.skipped(day)):
 		return Outcome{Status: StatusTooLate, Date: day}

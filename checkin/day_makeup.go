@@ -32,7 +32,7 @@ func (f funds) minus(cost funds) funds {
 // and what it would cost.
 func (u *User) quoteMakeUp(day days.Day, free bool, left funds) (status Status, cost funds) {
 	switch rules := u.Program.MakeUp; {
-	case !free && (!u.Program.openOn(u.Today) || !u.Program.openOn(day)):
+	case !free && (!u.openOn(u.Today) || !u.openOn(day)):
 		return StatusClosed, funds{}
 	case !u.canFill(day):
 		return StatusDayNotMissed, funds{}

@@ -32,7 +32,7 @@ func (u *User) RepairOffer() *RepairOffer {
 // RepairStreak makes up all the days of the offer, oldest first, or none.
 func (u *User) RepairStreak() Outcome {
 	u.Settle()
-	if !u.Program.openOn(u.Today) {
+	if !u.openOn(u.Today) {
 		return Outcome{Status: StatusClosed}
 	}
 	gap, found := u.lastGap()

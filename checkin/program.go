@@ -29,6 +29,7 @@ type Program struct {
 	MaxFreezes   int         `json:"maxFreezes"`
 	FreezePrice  *int        `json:"freezePrice,omitempty"`
 
+	MembersOnly       bool           `json:"membersOnly,omitempty"`
 	UserMay           []UserAction   `json:"userMay"`
 	WeekStart         days.Weekday   `json:"weekStart,omitempty"`
 	RestDays          []days.Weekday `json:"restDays,omitempty"`
@@ -51,7 +52,7 @@ type Program struct {
 	Excuses   days.Set         `json:"excused,omitzero" setting:"no"`
 	TagIDs    map[string]TagID `json:"tagIds,omitempty" setting:"no"`
 	LastTagID TagID            `json:"lastTagId,omitempty" setting:"no"`
-	// DrawSecret fixes every draw. It must appear in no answer or log.
+	// DrawSecret fixes every draw and alias. It must appear in no answer or log.
 	DrawSecret string `json:"drawSecret,omitempty" setting:"no"`
 	// Log holds the changes that some record may not have applied, oldest first.
 	Log []LogEntry `json:"log,omitempty" setting:"no"`
@@ -92,6 +93,3 @@ func (p *Program) Periods(unit days.Unit) days.Periods {
 
 // Excused returns the dates that are excused for everyone.
 func (p *Program) Excused() []days.Range { return p.Excuses.Ranges() }
-
-// openOn reports whether users can take part on that date.
-func (p *Program) openOn(day days.Day) bool { return day.Within(p.OpensOn, p.ClosesOn) }

@@ -45,7 +45,7 @@ func CheckProgramID(argument, id string) error {
 // Check refuses a program that breaks a limit or can never work, and names the field.
 func (p *Program) Check() error {
 	if _, err := days.LoadZone(p.TimeZone); err != nil {
-		return fault.Invalid("timeZone", "%v", err)
+		return fault.UnknownZone.At("timeZone", "%v", err)
 	}
 	return cmp.Or(
 		CheckProgramID("id", p.ID),
@@ -128,7 +128,7 @@ func oneOf[T ~string](known []T, kind string) func(string, T) error {
 
 func checkList[T any](field string, list []T, longest int, check func(string, T) error) error {
 	if len(list) > longest {
-		return fault.Invalid(field, "has %d entries, and the limit is %d", len(list), longest)
+		return fault.TooMany.At(field, "has %d entries, and the limit is %d", len(list), longest)
 	}
 	for i, entry := range list {
 		if err := check(fmt.Sprintf("%s[%d]", field, i), entry); err != nil {
@@ -143,7 +143,7 @@ func checkSet[T comparable](field string, list []T, longest int, check func(stri
 	seen := map[T]bool{}
 	return checkList(field, list, longest, func(field string, entry T) error {
 		if seen[entry] {
-			return fault.Invalid(field, "%v is listed twice", entry)
+			return fault.Repeated.At(field, "%v is listed twice", entry)
 		}
 		seen[entry] = true
 		return check(field, entry)

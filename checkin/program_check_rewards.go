@@ -28,7 +28,7 @@ type keys map[string]bool
 
 func (k keys) add(field, kind, key string) error {
 	if k[key] {
-		return fault.Invalid(field+".key", "%.64q is the key of an earlier %s", key, kind)
+		return fault.Repeated.At(field+".key", "%.64q is the key of an earlier %s", key, kind)
 	}
 	k[key] = true
 	return checkName(field+".key", key)

@@ -66,7 +66,7 @@ func (u *User) preview(from days.Day, dayCount int) ([]DayReward, error) {
 func (u *User) rehearse(day days.Day) Reward {
 	u.Today = day
 	u.closeDays()
-	if u.Program.openOn(day) && !u.timeline.Skips(day) {
+	if u.openOn(day) && !u.timeline.Skips(day) {
 		// Settling only asks whether there is an expiry, so any instant will do.
 		u.ExpiresAt = u.Now
 		due := u.count(day, StateCheckedIn)

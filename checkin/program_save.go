@@ -1,6 +1,7 @@
 package checkin
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -10,13 +11,11 @@ import (
 // PrepareSave completes an edited copy of old, which has passed Check, so that it
 // can be saved in old's place. It reports whether the change touches every
 // user, whose records must then catch up. Old is nil for a new program. The
-// secret is fresh random text, which is kept if the program has its first draw.
+// secret is fresh random text, which is kept if the program has none yet.
 func (p *Program) PrepareSave(old *Program, now time.Time, secret string) (touchesEveryone bool) {
 	p.normalize()
 	p.numberTags()
-	if p.DrawSecret == "" && p.pays(Reward.drawn) {
-		p.DrawSecret = secret
-	}
+	p.DrawSecret = cmp.Or(p.DrawSecret, secret)
 	if old == nil {
 		return false
 	}

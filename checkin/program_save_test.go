@@ -67,7 +67,6 @@ func TestWhatEachSettingChanges(t *testing.T) {
 			require.NoError(t, next.Check())
 			assert.Equal(t, test.touchesEveryone, next.PrepareSave(&old, instant("06-01"), "secret"))
 			assert.Equal(t, []string{test.field}, old.ChangedFields(&next))
-			assert.Equal(t, test.name == "pointsUpTo", next.DrawSecret != "")
 
 			stored, err := json.Marshal(next)
 			require.NoError(t, err)

@@ -29,6 +29,7 @@ type Record struct {
 	DisplayName string
 	Hidden      bool
 	Locked      bool
+	Suspended   bool
 	Group       string
 	// TagIDs is sorted. It may hold a removed tag's id until the next write.
 	TagIDs []TagID
@@ -74,6 +75,9 @@ func (r *Record) TotalDays() int { return r.Attendance.TotalDays() + r.DaysCarri
 
 // LongestStreak returns the length of the longest run, here or carried over.
 func (r *Record) LongestStreak() int { return max(r.Attendance.LongestStreak(), r.LongestCarried) }
+
+// OffBoards reports whether the user is left off every board and table.
+func (r *Record) OffBoards() bool { return r.Hidden || r.Suspended }
 
 // Arrival is how far into a day the user checked in.
 type Arrival struct {

@@ -24,6 +24,8 @@ func (r *Record) tagged(c *codec) {
 	c.field(13, r.DaysCarried != 0, func() { integer(c, &r.DaysCarried) })
 	c.field(14, !r.Skipped.Empty(), func() { c.days(&r.Skipped) })
 	c.field(15, r.CarriedTo != 0, func() { c.day(&r.CarriedTo) })
+
+	c.field(40, r.Suspended, func() { c.flags(&r.Suspended) })
 }
 
 func (c *codec) amount(entry *DayAmount) {

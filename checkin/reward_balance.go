@@ -22,7 +22,7 @@ type Adjustment struct {
 func (u *User) BuyFreeze() (Outcome, error) {
 	u.Settle()
 	switch {
-	case !u.Program.openOn(u.Today):
+	case !u.openOn(u.Today):
 		return Outcome{Status: StatusClosed}, nil
 	case u.Program.FreezePrice == nil:
 		return Outcome{Status: StatusNotForSale}, nil

@@ -38,7 +38,7 @@ func (u *User) Claim(key string) (Outcome, error) {
 	}
 	gift := u.Program.Gifts[index]
 	switch {
-	case !u.Program.openOn(u.Today):
+	case !u.openOn(u.Today):
 		return Outcome{Status: StatusClosed}, nil
 	case !u.qualifies(gift.Tag):
 		return Outcome{Status: StatusNotEligible}, nil

@@ -16,7 +16,7 @@ func (u *User) nextReminder() time.Time {
 	for j := u.judgeAhead(); j.alive; {
 		verdict := j.next()
 		atRisk := verdict == dayFrozen || verdict == dayLost
-		if atRisk && j.day > u.RemindedTo && u.Program.openOn(j.day) {
+		if atRisk && j.day > u.RemindedTo && u.openOn(j.day) {
 			// Travel can leave a day shorter than the notice.
 			return days.Later(j.end.Add(-time.Duration(*hours)*time.Hour), u.timeline.Start(j.day))
 		}

@@ -87,3 +87,8 @@ func (u *User) DayEndsAt() time.Time { return u.timeline.End(u.Today) }
 
 // CheckedInToday reports whether today is counted already.
 func (u *User) CheckedInToday() bool { return u.CheckedIn.Has(u.Today) }
+
+// openOn reports whether the user can take part on that date.
+func (u *User) openOn(day days.Day) bool {
+	return !u.Suspended && day.Within(u.Program.OpensOn, u.Program.ClosesOn)
+}

@@ -17,7 +17,7 @@ type Profile struct {
 	// The fields below are never for a user's own token.
 	AddTags, RemoveTags []string
 	Group               *string
-	Locked              *bool
+	Locked, Suspended   *bool
 }
 
 // Update applies a change of profile.
@@ -34,9 +34,10 @@ func (u *User) Update(profile Profile) error {
 	update(u, &u.Hidden, profile.Hidden)
 	update(u, &u.Group, profile.Group)
 	update(u, &u.Locked, profile.Locked)
+	update(u, &u.Suspended, profile.Suspended)
 	if zone := profile.TimeZone; zone != nil && days.ZoneName(*zone) != u.OwnZone {
 		if err := u.move(days.ZoneName(*zone)); err != nil {
-			return fault.Invalid("timeZone", "%v", err)
+			return fault.UnknownZone.At("timeZone", "%v", err)
 		}
 		u.touch()
 	}

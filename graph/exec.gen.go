@@ -89,6 +89,7 @@ type QueryResolver interface {
 	Leaderboard(ctx context.Context, by checkin.Ranking, date *days.Day, program string, group *string) (*boards.Leaderboard, error)
 	Program(ctx context.Context, id string) (*store.Program, error)
 	Programs(ctx context.Context) ([]store.Program, error)
+	NewProgram(ctx context.Context) (*store.Program, error)
 	PreviewRewards(ctx context.Context, input map[string]any, from *days.Day, days int, tags []string) ([]checkin.DayReward, error)
 	Viewer(ctx context.Context) (*auth.Caller, error)
 }
@@ -617,6 +618,8 @@ func (ec *executionContext) childFields_LeaderboardEntry(ctx context.Context, fi
 		return ec.fieldContext_LeaderboardEntry_score(ctx, field)
 	case "userId":
 		return ec.fieldContext_LeaderboardEntry_userId(ctx, field)
+	case "isMe":
+		return ec.fieldContext_LeaderboardEntry_isMe(ctx, field)
 	case "displayName":
 		return ec.fieldContext_LeaderboardEntry_displayName(ctx, field)
 	case "timeZone":
@@ -741,6 +744,8 @@ func (ec *executionContext) childFields_Program(ctx context.Context, field graph
 		return ec.fieldContext_Program_hasUsers(ctx, field)
 	case "userMay":
 		return ec.fieldContext_Program_userMay(ctx, field)
+	case "membersOnly":
+		return ec.fieldContext_Program_membersOnly(ctx, field)
 	case "timeZone":
 		return ec.fieldContext_Program_timeZone(ctx, field)
 	case "dayStartHour":
@@ -977,6 +982,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_hidden(ctx, field)
 	case "locked":
 		return ec.fieldContext_User_locked(ctx, field)
+	case "suspended":
+		return ec.fieldContext_User_suspended(ctx, field)
 	case "tags":
 		return ec.fieldContext_User_tags(ctx, field)
 	case "group":
@@ -5269,6 +5276,29 @@ func (ec *executionContext) fieldContext_LeaderboardEntry_userId(_ context.Conte
 	return graphql.NewScalarFieldContext("LeaderboardEntry", field, false, false, "ID")
 }
 
+func (ec *executionContext) _LeaderboardEntry_isMe(ctx context.Context, field graphql.CollectedField, obj *boards.Entry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardEntry_isMe(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsMe, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardEntry_isMe(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardEntry", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _LeaderboardEntry_displayName(ctx context.Context, field graphql.CollectedField, obj *boards.Entry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6891,6 +6921,29 @@ func (ec *executionContext) fieldContext_Program_userMay(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Program", field, false, false, "UserAction")
 }
 
+func (ec *executionContext) _Program_membersOnly(ctx context.Context, field graphql.CollectedField, obj *store.Program) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Program_membersOnly(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MembersOnly, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Program_membersOnly(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Program", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Program_timeZone(ctx context.Context, field graphql.CollectedField, obj *store.Program) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8108,6 +8161,38 @@ func (ec *executionContext) _Query_programs(ctx context.Context, field graphql.C
 	)
 }
 func (ec *executionContext) fieldContext_Query_programs(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Program(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_newProgram(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_newProgram(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().NewProgram(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Program) graphql.Marshaler {
+			return ec.marshalNProgram2ᚖdaymarkᚋstoreᚐProgram(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_newProgram(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "Query",
 		Field:      field,
@@ -9354,6 +9439,29 @@ func (ec *executionContext) _User_locked(ctx context.Context, field graphql.Coll
 	)
 }
 func (ec *executionContext) fieldContext_User_locked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _User_suspended(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_suspended(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Suspended, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_suspended(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "Boolean")
 }
 
@@ -12235,7 +12343,7 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "name", "timeZone", "dayStartHour", "leaderboards", "partitions", "cycle", "milestones", "gifts", "makeUp", "maxFreezes", "freezePrice", "userMay", "weekStart", "restDays", "restDaysPerWeek", "dailyGoal", "lateDays", "remindHours", "opensOn", "closesOn", "cycleBy", "cycleHolds", "bonuses", "historyLength", "tags", "groupLeaderboards"}
+	fieldsInOrder := [...]string{"id", "name", "timeZone", "dayStartHour", "leaderboards", "partitions", "cycle", "milestones", "gifts", "makeUp", "maxFreezes", "freezePrice", "userMay", "membersOnly", "weekStart", "restDays", "restDaysPerWeek", "dailyGoal", "lateDays", "remindHours", "opensOn", "closesOn", "cycleBy", "cycleHolds", "bonuses", "historyLength", "tags", "groupLeaderboards"}
 	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -12334,6 +12442,13 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 				return it, err
 			}
 			it["userMay"] = data
+		case "membersOnly":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("membersOnly"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["membersOnly"] = data
 		case "weekStart":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weekStart"))
 			data, err := ec.unmarshalOWeekday2ᚖdaymarkᚋcheckinᚋdaysᚐWeekday(ctx, v)
@@ -12807,7 +12922,7 @@ func (ec *executionContext) unmarshalInputUpdateUserInput(ctx context.Context, o
 		asMap["program"] = "default"
 	}
 
-	fieldsInOrder := [...]string{"userId", "program", "displayName", "timeZone", "hidden", "addTags", "removeTags", "group", "locked"}
+	fieldsInOrder := [...]string{"userId", "program", "displayName", "timeZone", "hidden", "addTags", "removeTags", "group", "locked", "suspended"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -12877,6 +12992,13 @@ func (ec *executionContext) unmarshalInputUpdateUserInput(ctx context.Context, o
 				return it, err
 			}
 			it.Locked = graphql.OmittableOf(data)
+		case "suspended":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("suspended"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Suspended = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -14163,6 +14285,11 @@ func (ec *executionContext) _LeaderboardEntry(ctx context.Context, sel ast.Selec
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "isMe":
+			out.Values[i] = ec._LeaderboardEntry_isMe(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "displayName":
 			out.Values[i] = ec._LeaderboardEntry_displayName(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -14701,6 +14828,11 @@ func (ec *executionContext) _Program(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "membersOnly":
+			out.Values[i] = ec._Program_membersOnly(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "timeZone":
 			out.Values[i] = ec._Program_timeZone(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -15019,6 +15151,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_programs(ctx, field)
+				})
+		case "newProgram":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_newProgram(ctx, field)
 				})
 		case "previewRewards":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -15598,6 +15736,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "locked":
 			out.Values[i] = ec._User_locked(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "suspended":
+			out.Values[i] = ec._User_suspended(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

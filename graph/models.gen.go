@@ -134,4 +134,5 @@ type UpdateUserInput struct {
 	RemoveTags []string                   `json:"removeTags,omitempty"`
 	Group      graphql.Omittable[*string] `json:"group,omitempty"`
 	Locked     graphql.Omittable[*bool]   `json:"locked,omitempty"`
+	Suspended  graphql.Omittable[*bool]   `json:"suspended,omitempty"`
 }

@@ -10,7 +10,11 @@ import (
 )
 
 func (q query) Leaderboard(ctx context.Context, by checkin.Ranking, date *days.Day, program string, group *string) (*boards.Leaderboard, error) {
-	return q.boards.Leaderboard(ctx, boards.Choice{Program: program, By: by, Date: date, Group: group})
+	return q.boards.Leaderboard(ctx, boards.Choice{Program: program, By: by, Date: date, Group: group, Viewer: viewerOf(ctx)})
+}
+
+func viewerOf(ctx context.Context) boards.Viewer {
+	return boards.Viewer{TokenOf: auth.From(ctx).UserID}
 }
 
 type leaderboard struct{}

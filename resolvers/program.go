@@ -9,6 +9,7 @@ import (
 	"daymark/checkin"
 	"daymark/checkin/days"
 	"daymark/graph"
+	"daymark/internal/auth"
 	"daymark/store"
 )
 
@@ -16,7 +17,11 @@ func (q query) Program(ctx context.Context, id string) (*store.Program, error) {
 	if err := checkin.CheckProgramID("id", id); err != nil {
 		return nil, err
 	}
-	return q.store.Program(ctx, id)
+	return q.store.ProgramFor(ctx, id, auth.From(ctx).UserID)
+}
+
+func (q query) NewProgram(ctx context.Context) (*store.Program, error) {
+	return q.store.NewProgram(ctx, "new"), nil
 }
 
 // Programs lists those that can be read, and reports any other beside them.

@@ -20,7 +20,11 @@ func (q query) User(ctx context.Context, userID *string, program string) (*check
 	if err != nil {
 		return nil, err
 	}
-	return q.store.User(ctx, program, id)
+	u, err := q.store.User(ctx, program, id)
+	if err == nil && auth.From(ctx).Role == auth.RoleUser {
+		err = u.Permit()
+	}
+	return u, err
 }
 
 func (q query) Streak(ctx context.Context, userID *string, unit days.Unit, program string, minDays int) (*checkin.Streak, error) {
@@ -41,6 +45,11 @@ func (q query) Calendar(ctx context.Context, userID *string, from, to *days.Day,
 }
 
 func (q query) DailyCount(ctx context.Context, date *days.Day, program string) (int, error) {
+	if tokenOf := auth.From(ctx).UserID; tokenOf != nil {
+		if _, err := q.store.ProgramFor(ctx, program, tokenOf); err != nil {
+			return 0, err
+		}
+	}
 	return analytics.DailyCount(ctx, q.store, program, date)
 }
 
@@ -85,6 +94,7 @@ func (m mutation) UpdateUser(ctx context.Context, in graph.UpdateUserInput) (*st
 		RemoveTags:  in.RemoveTags,
 		Group:       nullAsZero(in.Group),
 		Locked:      nullAsZero(in.Locked),
+		Suspended:   nullAsZero(in.Suspended),
 	})
 }
 

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,7 +14,6 @@ import (
 
 	"daymark/checkin"
 	"daymark/checkin/days"
-	"daymark/checkin/fault"
 	"daymark/store/internal/layout"
 )
 
@@ -70,24 +71,44 @@ func (s *Store) Program(ctx context.Context, id string) (*Program, error) {
 	case p != nil || err != nil:
 		return p, err
 	case id == checkin.DefaultProgram:
-		return s.unstoredDefault(ctx), nil
+		return s.NewProgram(ctx, checkin.DefaultProgram), nil
 	default:
-		return nil, errNoProgram(id)
+		return nil, checkin.ErrNoProgram(id)
 	}
 }
 
-func errNoProgram(id string) error {
-	return fault.New(fault.NotFound, "program: there is no program %q", id)
+// ProgramFor is Program for a caller who may be a user with their own token. For
+// any other, tokenOf is nil.
+func (s *Store) ProgramFor(ctx context.Context, id string, tokenOf *string) (*Program, error) {
+	p, err := s.Program(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Admit(ctx, tokenOf)
 }
 
-func (s *Store) unstoredDefault(ctx context.Context) *Program {
-	d := s.newDefinition(ctx, checkin.NewProgram(checkin.DefaultProgram), layout.UnstoredGeneration)
+// Admit hides a program for members from the token of a user who has no record in it.
+func (p *Program) Admit(ctx context.Context, tokenOf *string) error {
+	if tokenOf == nil || !p.MembersOnly {
+		return nil
+	}
+	user, err := p.Store.User(ctx, p.ID, *tokenOf)
+	if err != nil {
+		return err
+	}
+	return user.Permit()
+}
+
+// NewProgram returns a program with the default settings, and does not store it.
+func (s *Store) NewProgram(ctx context.Context, id string) *Program {
+	d := s.newDefinition(ctx, checkin.NewProgram(id), layout.UnstoredGeneration)
 	d.Revision = layout.FirstRevision
 	return s.programOf(d)
 }
 
 // newDefinition is for a program that is created or restored.
 func (s *Store) newDefinition(ctx context.Context, rules checkin.Program, generation string) *layout.Definition {
+	rules.DrawSecret = cmp.Or(rules.DrawSecret, rand.Text())
 	return &layout.Definition{
 		Layout: layout.Current, Rules: rules, Generation: generation, Revision: layout.NewToken(),
 		TotalsFrom: rules.Timeline().DayAt(s.Now(ctx)),
@@ -105,7 +126,7 @@ func (s *Store) Programs(ctx context.Context) ([]Program, error) {
 	if registry[checkin.DefaultProgram] != "" {
 		return programs, failures
 	}
-	return append([]Program{*s.unstoredDefault(ctx)}, programs...), failures
+	return append([]Program{*s.NewProgram(ctx, checkin.DefaultProgram)}, programs...), failures
 }
 
 // StoredPrograms is Programs without a default one that is not stored yet.

@@ -93,7 +93,7 @@ func (s *Store) trySave(ctx context.Context, save Save) (*Program, error) {
 	}
 	if field := old.FixedChange(&rules); field != "" {
 		next.CatchUp = layout.CatchUp{}
-		return old.replaceIfEmpty(ctx, next, fault.Invalid(field, "is fixed, because program %q has users", rules.ID))
+		return old.replaceIfEmpty(ctx, next, fault.Fixed.At(field, "is fixed, because program %q has users", rules.ID))
 	}
 	saved, err := s.replaceProgram(ctx, old, *next)
 	if err != nil || next.CatchUp == old.definition.CatchUp {
@@ -141,7 +141,7 @@ func (save Save) checkConditions(old *Program) error {
 	}
 	switch {
 	case save.MustExist && revision == "":
-		return errNoProgram(save.Program)
+		return checkin.ErrNoProgram(save.Program)
 	case save.IfNew && old != nil:
 		return fault.New(fault.Conflict, "ifNew: program %q exists already", save.Program)
 	case save.IfRevision != nil && revision == "":

@@ -125,6 +125,12 @@ func (s *Store) Adjust(ctx context.Context, call Call, adjustment checkin.Adjust
 func (s *Store) UpdateUser(ctx context.Context, call Call, profile checkin.Profile) (*Result, error) {
 	return s.act(ctx, Change{
 		Call: call,
-		Rule: func(u *checkin.User) (checkin.Outcome, error) { return checkin.Outcome{}, u.Update(profile) },
+		Rule: func(u *checkin.User) (checkin.Outcome, error) {
+			err := u.Update(profile)
+			if !call.FromUser {
+				u.Enrol()
+			}
+			return checkin.Outcome{}, err
+		},
 	}, profile.Actions()...)
 }

@@ -101,7 +101,7 @@ func (r Range) CheckLength(longest int) error {
 		return fault.Invalid("from", "%s is after to, %s", r.From, r.To)
 	}
 	if r.Days() > longest {
-		return fault.Invalid("to", "from and to span %d days, and the limit is %d", r.Days(), longest)
+		return fault.TooMany.At("to", "from and to span %d days, and the limit is %d", r.Days(), longest)
 	}
 	return nil
 }

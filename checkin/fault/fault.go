@@ -29,12 +29,33 @@ var Codes = []Code{
 	BadUserInput, NotFound, Unauthenticated, Forbidden, RateLimited, CursorExpired, IdempotencyConflict, Conflict, Unavailable, Internal,
 }
 
+// Reason is the value of a GraphQL error's extensions.reason. It says what is wrong
+// with extensions.field, so that no client has to read the message.
+type Reason string
+
+// The reasons are part of the public API.
+const (
+	// NotValid stands for every reason that has no name of its own.
+	NotValid   Reason = "NOT_VALID"
+	OutOfRange Reason = "OUT_OF_RANGE"
+	TooMany    Reason = "TOO_MANY"
+	Repeated   Reason = "REPEATED"
+	// Fixed is for a setting that can no longer change.
+	Fixed       Reason = "FIXED"
+	UnknownZone Reason = "UNKNOWN_ZONE"
+	// TooCostly is for a request that asks for more than one may.
+	TooCostly Reason = "TOO_COSTLY"
+)
+
 // Error is a failure with a message that is safe to show. Its Cause is for
 // operators only.
 type Error struct {
 	Code    Code
 	Message string
 	Cause   error
+	// Field and Reason are set if one argument or input field is at fault.
+	Field  string
+	Reason Reason
 }
 
 func (e *Error) Error() string {
@@ -54,13 +75,18 @@ func New(code Code, format string, args ...any) error {
 // Invalid returns a BadUserInput error whose message starts with the name of
 // the argument at fault.
 func Invalid(argument, format string, args ...any) error {
-	return New(BadUserInput, "%s: %s", argument, fmt.Sprintf(format, args...))
+	return NotValid.At(argument, format, args...)
+}
+
+// At is Invalid with this reason.
+func (r Reason) At(argument, format string, args ...any) error {
+	return &Error{Code: BadUserInput, Message: argument + ": " + fmt.Sprintf(format, args...), Field: argument, Reason: r}
 }
 
 // Between refuses an argument outside low to high, both included.
 func Between(argument string, value, low, high int) error {
 	if value < low || value > high {
-		return Invalid(argument, "must be from %d to %d, not %d", low, high, value)
+		return OutOfRange.At(argument, "must be from %d to %d, not %d", low, high, value)
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func (b *budget) spend(w work) error {
 	for {
 		spent := b.spent.Load()
 		if total := work(spent) + w; total > requestWork {
-			return fault.Invalid("analytics",
+			return fault.TooCostly.At("analytics",
 				"needs at least %d%% of the work that one request may do: narrow from and to, lower window or periods, or ask for fewer figures at a time",
 				(total*100+requestWork-1)/requestWork)
 		}

@@ -92,7 +92,7 @@ func newCohortTable(dates days.Range, calendar days.Periods, followed int, today
 		cells += cellsOf(i)
 	}
 	if cells > days.MaxTableCells {
-		return nil, fault.Invalid("periods", "the table has %d cells, and the limit is %d: lower periods, narrow from and to, or take a longer unit", cells, days.MaxTableCells)
+		return nil, fault.TooCostly.At("periods", "the table has %d cells, and the limit is %d: lower periods, narrow from and to, or take a longer unit", cells, days.MaxTableCells)
 	}
 	for i, start := range starts {
 		cohort := Cohort{From: start.From, Cells: make([]RetentionCell, cellsOf(i))}

@@ -21,6 +21,7 @@ type Entry struct {
 	Rank, Score           int
 	UserID                string
 	DisplayName, TimeZone *string
+	IsMe                  bool
 }
 
 func orNil(text string) *string {
@@ -59,7 +60,7 @@ func (r ranking) eachRecord(ctx context.Context, userIDs []string, visit func(i 
 func (r ranking) scoreOf(record *checkin.Record) (score int, ranked bool) {
 	score, ranked = record.Score(r.board)
 	lapsed := r.board.By.Lapses() && !record.ExpiresAt.After(r.instant())
-	return score, ranked && !lapsed && !record.Hidden && (r.group == "" || r.group == record.Group)
+	return score, ranked && !lapsed && !record.OffBoards() && (r.group == "" || r.group == record.Group)
 }
 
 // lookUp works from users' records, and leaves out those who are not ranked.

@@ -19,8 +19,11 @@ const (
 	maxAmong  = 500
 )
 
-// Leaderboard is one board of a program, at one instant.
-type Leaderboard struct{ ranking ranking }
+// Leaderboard is one board of a program, at one instant and for one viewer.
+type Leaderboard struct {
+	ranking ranking
+	view    View
+}
 
 // EntryPage is a page of a leaderboard.
 type EntryPage struct {
@@ -82,7 +85,11 @@ func (l *Leaderboard) Entries(ctx context.Context, first int, after *string) (*E
 	if err := fault.Between("first", first, 1, maxPage); err != nil {
 		return nil, err
 	}
-	wanted := pageOf{board: *l, first: first, after: layout.FirstStanding}
+	after, err := l.view.Cursor(after)
+	if err != nil {
+		return nil, err
+	}
+	wanted := pageOf{board: Leaderboard{ranking: l.ranking}, first: first, after: layout.FirstStanding}
 	if after != nil {
 		position, err := layout.DecodeCursor(l.ID(), *after)
 		if err != nil {
@@ -97,7 +104,7 @@ func (l *Leaderboard) Entries(ctx context.Context, first int, after *string) (*E
 	if err != nil {
 		return nil, err
 	}
-	return pages[0], nil
+	return l.view.Page(pages[0]), nil
 }
 
 func readPage(ctx context.Context, wanted pageOf) (*EntryPage, error) {
@@ -138,7 +145,7 @@ func (l *Leaderboard) Entry(ctx context.Context, userID string) (*Entry, error) 
 
 // Around returns a user's place with up to each others on either side.
 func (l *Leaderboard) Around(ctx context.Context, userID string, each int) ([]Entry, error) {
-	if err := cmp.Or(checkin.CheckID("userId", userID), fault.Between("each", each, 0, maxAround)); err != nil {
+	if err := cmp.Or(checkin.CheckID("userId", userID), fault.Between("each", each, 0, maxAround), l.view.MayLookUp(userID)); err != nil {
 		return nil, err
 	}
 	users, err := l.ranking.lookUp(ctx, userID)
@@ -148,7 +155,8 @@ func (l *Leaderboard) Around(ctx context.Context, userID string, each int) ([]En
 	if err != nil {
 		return nil, err
 	}
-	return l.ranking.rank(ctx, users)
+	entries, err := l.ranking.rank(ctx, users)
+	return l.view.Entries(entries), err
 }
 
 func (l *Leaderboard) withNeighbours(ctx context.Context, own layout.Standing, each int) ([]listed, error) {
@@ -165,10 +173,10 @@ func (l *Leaderboard) withNeighbours(ctx context.Context, own layout.Standing, e
 // Among ranks some users among themselves.
 func (l *Leaderboard) Among(ctx context.Context, userIDs []string) ([]Entry, error) {
 	if len(userIDs) > maxAmong {
-		return nil, fault.Invalid("userIds", "has %d entries, and the limit is %d", len(userIDs), maxAmong)
+		return nil, fault.TooMany.At("userIds", "has %d entries, and the limit is %d", len(userIDs), maxAmong)
 	}
 	for _, userID := range userIDs {
-		if err := checkin.CheckID("userIds", userID); err != nil {
+		if err := cmp.Or(checkin.CheckID("userIds", userID), l.view.MayLookUp(userID)); err != nil {
 			return nil, err
 		}
 	}
@@ -177,5 +185,5 @@ func (l *Leaderboard) Among(ctx context.Context, userIDs []string) ([]Entry, err
 		return nil, err
 	}
 	slices.SortFunc(users, func(a, b listed) int { return cmp.Compare(a.standing, b.standing) })
-	return l.ranking.entries(users, nil), nil
+	return l.view.Entries(l.ranking.entries(users, nil)), nil
 }

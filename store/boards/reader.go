@@ -55,6 +55,7 @@ type Choice struct {
 	By      checkin.Ranking
 	Date    *days.Day
 	Group   *string
+	Viewer  Viewer
 }
 
 // Leaderboard returns a board as it is now.
@@ -64,6 +65,9 @@ func (r *Reader) Leaderboard(ctx context.Context, choice Choice) (*Leaderboard, 
 		return nil, err
 	}
 	p, now := programs[0], r.store.Now(ctx)
+	if err := p.Admit(ctx, choice.Viewer.TokenOf); err != nil {
+		return nil, err
+	}
 	chosen := ranking{reader: r, program: p}
 	if choice.Group == nil {
 		chosen.board, err = p.Board(choice.By, choice.Date, p.DayAt(now))
@@ -77,7 +81,25 @@ func (r *Reader) Leaderboard(ctx context.Context, choice Choice) (*Leaderboard, 
 	if choice.By.Lapses() {
 		chosen.minute = now.Unix() / 60
 	}
-	return &Leaderboard{chosen}, nil
+	board := &Leaderboard{chosen, choice.Viewer.Of(p)}
+	return board, board.checkGroup(ctx)
+}
+
+// checkGroup keeps a token that may not see others to its own group's board, and to
+// one that it is still on.
+func (l *Leaderboard) checkGroup(ctx context.Context) error {
+	r, own := l.ranking, false
+	if r.group == "" || l.view.TokenOf == nil || l.view.SeesOthers() {
+		return nil
+	}
+	err := r.eachRecord(ctx, []string{*l.view.TokenOf}, func(_ int, record *checkin.Record) {
+		_, ranked := r.scoreOf(record)
+		own = ranked || record.Group == r.group
+	})
+	if err == nil && !own {
+		return r.program.Forbid(checkin.ActionSeeOthers)
+	}
+	return err
 }
 
 // inTurn makes one round trip to Redis.

@@ -26,7 +26,7 @@ type migration struct {
 
 var migrations = map[int]migration{
 	2: {rules: func(*checkin.Program) {}, keys: rebuildBoards},
-	3: {rules: spellOutDefaults, keys: func(context.Context, *store.Program) error { return nil }},
+	3: {rules: rulesOfLayout3, keys: func(context.Context, *store.Program) error { return nil }},
 }
 
 // Rules brings settings that were stored in a version of the layout, or of the backup, up to date.

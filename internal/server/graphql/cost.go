@@ -26,9 +26,9 @@ func costOf(selections ast.SelectionSet, variables map[string]any, role auth.Rol
 	case meter.left >= 0:
 		return limit - int(meter.left), nil
 	case meter.longest > float64(limit) && meter.longestOf != "":
-		return 0, fault.Invalid(meter.longestOf, "must be far lower: it alone is over the cost limit of %d", limit)
+		return 0, fault.TooCostly.At(meter.longestOf, "must be far lower: it alone is over the cost limit of %d", limit)
 	}
-	return 0, fault.Invalid("query", "is over the cost limit of %d: ask for fewer fields or boards, fewer days between from and to, or a lower first or periods", limit)
+	return 0, fault.TooCostly.At("query", "is over the cost limit of %d: ask for fewer fields or boards, fewer days between from and to, or a lower first or periods", limit)
 }
 
 // meter counts in floats, which nested lists cannot overflow.

@@ -25,7 +25,11 @@ func shown(err error) *gqlerror.Error {
 	default:
 		known = &fault.Error{Code: fault.Internal, Message: "internal error", Cause: err}
 	}
-	return &gqlerror.Error{Err: known, Message: known.Message, Extensions: map[string]any{"code": string(known.Code)}}
+	extensions := map[string]any{"code": string(known.Code)}
+	if known.Field != "" {
+		extensions["field"], extensions["reason"] = known.Field, string(known.Reason)
+	}
+	return &gqlerror.Error{Err: known, Message: known.Message, Extensions: extensions}
 }
 
 // presentFieldError is shown for an error that came up during execution.

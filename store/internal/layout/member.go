@@ -89,7 +89,7 @@ func membersOf(userID string, r *checkin.Record, kept KeptBoards) []Member {
 		members = append(members, Member{Set: Set{Kind: Roster}, Text: r.Group + endOfGroup + userID})
 	}
 	for _, board := range kept {
-		if r.Hidden || board.ForGroups && r.Group == "" {
+		if r.OffBoards() || board.ForGroups && r.Group == "" {
 			continue
 		}
 		score, ranked := r.Score(board.Board)
@@ -114,7 +114,7 @@ func membersOf(userID string, r *checkin.Record, kept KeptBoards) []Member {
 func expiryOf(r *checkin.Record) (whole int64, expires bool) {
 	length, ranked := r.Score(checkin.Board{By: checkin.ByCurrentStreak})
 	band := minuteOf(r.ExpiresAt.Add(time.Minute-1)) * 2
-	if r.Hidden || r.Erasing {
+	if r.OffBoards() || r.Erasing {
 		band++
 	}
 	return band*BandSize + int64(max(0, BandSize-1-length)), ranked || r.Erasing
