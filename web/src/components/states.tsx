@@ -31,9 +31,6 @@ export function Problem({ children, actions }: { children: ReactNode; actions?: 
   );
 }
 
-/** The arguments that the API blames when a question covers too many days. */
-const tooMuch = ["analytics", "query", "periods", "to"];
-
 export function Failure({ error, onRetry }: { error: Error; onRetry?: () => void }) {
   const { t } = useTranslation();
   const retry = onRetry && (
@@ -43,7 +40,7 @@ export function Failure({ error, onRetry }: { error: Error; onRetry?: () => void
   );
   const outage = outageIn(error);
   if (outage) return <Problem actions={retry}>{t(`state.${outage}`)}</Problem>;
-  if (hasCode(error, "BAD_USER_INPUT") && tooMuch.includes(error.field ?? "")) {
+  if (hasCode(error, "BAD_USER_INPUT") && error.reason === "TOO_COSTLY") {
     return <Problem>{t("state.tooMuch")}</Problem>;
   }
   return <Problem actions={retry}>{t("state.refused", { reason: error.message })}</Problem>;

@@ -13,13 +13,13 @@ import { Empty, Loaded } from "@/components/states";
 import { difference, forgetDraft, useDraft } from "./draft";
 import { Preview } from "./Preview";
 import { ProgramForm } from "./ProgramForm";
-import { defaults } from "./settings";
+import { type Settings, SettingsFragment } from "./settings";
 import { templateNames, templates } from "./templates";
 
 /** The preview needs an id that no program has, whatever is typed in the form. */
 const unusedId = randomText().slice(0, 40);
 
-const StartQuery = graphql("query Start { now }");
+const StartQuery = graphql("query Start { now newProgram { ...Settings } }", [SettingsFragment]);
 
 export default function NewProgram() {
   const { t } = useTranslation();
@@ -30,7 +30,13 @@ export default function NewProgram() {
   function content() {
     if (!editPrograms) return <Empty>{t("program.readOnly")}</Empty>;
     if (!template) return <Templates />;
-    return <Loaded query={start}>{({ now }) => <FromTemplate key={template} template={template} now={now} />}</Loaded>;
+    return (
+      <Loaded query={start}>
+        {({ now, newProgram }) => (
+          <FromTemplate key={template} template={template} now={now} defaults={{ ...newProgram, id: "", name: "" }} />
+        )}
+      </Loaded>
+    );
   }
   return (
     <Page title={t("program.new")} subtitle={t(template ? "program.newSubtitle" : "program.chooseTemplate")}>
@@ -59,7 +65,9 @@ function Templates() {
   );
 }
 
-function FromTemplate({ template, now }: { template: (typeof templateNames)[number]; now: string }) {
+type Props = { template: (typeof templateNames)[number]; now: string; defaults: Settings };
+
+function FromTemplate({ template, now, defaults }: Props) {
   const [, navigate] = useLocation();
   const view = useView();
   // No program's id has a slash.
@@ -77,7 +85,7 @@ function FromTemplate({ template, now }: { template: (typeof templateNames)[numb
 
   return (
     <div className="columns with-aside">
-      <ProgramForm draft={draft} onSaved={open} />
+      <ProgramForm draft={draft} before={defaults} onSaved={open} />
       <Preview
         input={{ ...difference(defaults, draft.settings), id: unusedId, name: null }}
         settings={draft.settings}

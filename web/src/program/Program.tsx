@@ -54,7 +54,11 @@ function Rules({ saved }: { saved: Saved }) {
   return (
     <div className="columns with-aside">
       <div className="stack sections">
-        {editPrograms ? <ProgramForm draft={draft} saved={saved} /> : <RuleSheet settings={saved} />}
+        {editPrograms ? (
+          <ProgramForm draft={draft} before={settingsOf(saved)} saved={saved} />
+        ) : (
+          <RuleSheet settings={saved} />
+        )}
         <ExcusedDates />
         <Changes />
         <Snippet />

@@ -14,17 +14,19 @@ import { Days } from "./Days";
 import type { DraftState } from "./draft";
 import { lossesIn, problemsIn, refusedField } from "./problems";
 import { Cycle, Gifts, Milestones } from "./rewards";
+import { useLabel } from "./rules";
 import { SaveBar } from "./SaveBar";
 import { SecondChances } from "./SecondChances";
 import { useSave } from "./save";
-import { defaults, type Saved, type Settings, settingsOf } from "./settings";
+import type { Saved, Settings } from "./settings";
 import { Tags } from "./Tags";
 
-type Props = { draft: DraftState; saved?: Saved; onSaved?: (id: string) => void };
+type Props = { draft: DraftState; before: Settings; saved?: Saved; onSaved?: (id: string) => void };
 
-/** Edits the `saved` program, or makes a new one. */
-export function ProgramForm({ draft, saved, onSaved }: Props) {
+/** Edits the `saved` program, or makes a new one. Only what differs from `before` is sent. */
+export function ProgramForm({ draft, before, saved, onSaved }: Props) {
   const { t } = useTranslation();
+  const label = useLabel();
   const { programs } = useSession();
   const { settings } = draft;
   const form = useRef<HTMLFormElement>(null);
@@ -55,11 +57,11 @@ export function ProgramForm({ draft, saved, onSaved }: Props) {
 
   function send() {
     setConfirming(false);
-    save.send(saved ? settingsOf(saved) : defaults, note);
+    save.send(before, note);
   }
 
   function failure() {
-    if (refused) return <Problem>{`${t(`program.${refused.setting}`)} · ${refused.message}`}</Problem>;
+    if (refused) return <Problem>{`${label.field(refused.setting)} · ${refused.message}`}</Problem>;
     if (conflict) return <Problem>{t(saved ? "problem.conflict" : "problem.idTaken")}</Problem>;
     return <ChangeNotice change={{ ...save, error }} />;
   }

@@ -1,6 +1,6 @@
 import type { TFunction } from "i18next";
-import { ApiError } from "@/api/request";
-import { rewardsIn, type Settings, settingNames } from "./settings";
+import { hasCode } from "@/api/request";
+import { rewardsIn, type Settings } from "./settings";
 
 /** The settings that cannot change once a program has users. */
 export const fixedSettings = ["timeZone", "dayStartHour", "weekStart", "partitions"] as const;
@@ -55,17 +55,19 @@ export function problemsIn(settings: Settings, t: TFunction) {
   return problems;
 }
 
-/** The field that the server refused, which its message starts with, and what to say there. */
-export function refusedField(error: Error | null, t: TFunction) {
-  if (!(error instanceof ApiError) || error.code !== "BAD_USER_INPUT") return undefined;
-  const [, path, root, reason = ""] = error.message.match(/^(?:input\.)?((\w+)\S*): (.*)$/s) ?? [];
-  if (!path) return undefined;
-  const setting = [...settingNames, "pointsUpTo" as const, "makeUpCards" as const].find((name) => name === root);
-  if (!setting) return undefined;
+/** The reasons for a refusal that the form has words of its own for. */
+const reasons = ["OUT_OF_RANGE", "TOO_MANY", "REPEATED", "FIXED", "UNKNOWN_ZONE"] as const;
 
-  const fixed = fixedSettings.find((name) => name === path && reason.includes("is fixed"));
+/** The field that the server refused, the setting that holds it, and what to say there. */
+export function refusedField(error: Error | null, t: TFunction) {
+  if (!hasCode(error, "BAD_USER_INPUT") || !error.field) return undefined;
+  const path = error.field.replace(/^input\./, "");
+  const [setting = path] = path.split(/[.[]/);
+  const reason = reasons.find((reason) => reason === error.reason);
+  const fixed = fixedSettings.find((name) => name === path && reason === "FIXED");
+
   if (fixed) return { path, setting, message: t(`program.${fixed}Fixed`) };
-  return { path, setting, message: path === "timeZone" ? t("problem.timeZone") : t("state.refused", { reason }) };
+  return { path, setting, message: reason ? t(`problem.${reason}`) : t("state.refused", { reason: error.message }) };
 }
 
 /** Why nobody could ever make up a day under rules that seem to offer it. They can still be saved. */

@@ -2,7 +2,7 @@ import { graphql, type ResultOf, type Schema } from "@/api/graphql";
 import { type Reward, RewardFragment } from "@/components/reward";
 
 /** The selection is in the shape of `ProgramInput`, so what is read can be edited and sent back. */
-const SettingsFragment = graphql(
+export const SettingsFragment = graphql(
   `
   fragment Settings on Program {
     id name timeZone dayStartHour weekStart opensOn closesOn
@@ -35,48 +35,26 @@ export type SectionProps = { settings: Settings; set: (change: Partial<Settings>
 export const userActions: Schema<"UserAction">[] = [
   "CHECK_IN",
   "CHECK_IN_LATE",
+  "SEND_AMOUNT",
   "MAKE_UP",
   "CLAIM",
   "BUY_FREEZE",
   "SET_NAME",
   "SET_TIME_ZONE",
   "SET_HIDDEN",
+  "SEE_OTHERS",
 ];
 
-/** What the server gives a new program for each setting that is left out. */
-export const defaults: Settings = {
-  id: "",
-  name: "",
-  timeZone: "UTC",
-  dayStartHour: 0,
-  weekStart: "MONDAY",
-  opensOn: null,
-  closesOn: null,
-  dailyGoal: null,
-  restDays: [],
-  restDaysPerWeek: 0,
-  lateDays: 0,
-  remindHours: null,
-  cycle: [],
-  cycleBy: "STREAK",
-  cycleHolds: false,
-  milestones: [],
-  bonuses: [],
-  gifts: [],
-  makeUp: { windowDays: 0, perMonth: 0, price: 0, beforeStart: false, paysCycle: false },
-  maxFreezes: 0,
-  freezePrice: null,
-  leaderboards: ["CURRENT_STREAK", "LONGEST_STREAK", "TOTAL_DAYS", "MONTH_DAYS", "POINTS", "EARLIEST"],
-  groupLeaderboards: [],
-  tags: [],
-  userMay: userActions.filter((action) => action !== "CHECK_IN_LATE"),
-  historyLength: 0,
-  partitions: 16,
-};
-
-export const settingNames = Object.keys(defaults) as Setting[];
-
-export const rankings: Schema<"Ranking">[] = [...defaults.leaderboards, "WEEK_DAYS", "WEEK_AMOUNT"];
+export const rankings: Schema<"Ranking">[] = [
+  "CURRENT_STREAK",
+  "LONGEST_STREAK",
+  "TOTAL_DAYS",
+  "MONTH_DAYS",
+  "POINTS",
+  "EARLIEST",
+  "WEEK_DAYS",
+  "WEEK_AMOUNT",
+];
 
 export function pointsReward(points: number, extras?: Partial<Reward>): Reward {
   return { points, pointsUpTo: null, freezes: 0, makeUpCards: 0, items: [], ...extras };

@@ -1,7 +1,7 @@
 import { CalendarDays, Dumbbell, FilePlus, Gift, GraduationCap, type LucideIcon, PartyPopper } from "lucide-react";
 import { type Day, plusDays } from "@/app/day";
 import type { Reward } from "@/components/reward";
-import { defaults, pointsReward, type Settings } from "./settings";
+import { pointsReward, type Settings } from "./settings";
 
 type Milestone = Settings["milestones"][number];
 
@@ -18,7 +18,7 @@ export const templates = {
     settings: () => ({
       cycle: steps(10, 10, 15, 15, 20, 20, 50),
       milestones: [milestone("STREAK", 30, pointsReward(200), true)],
-      makeUp: { ...defaults.makeUp, windowDays: 7, perMonth: 2, price: 30 },
+      makeUp: { windowDays: 7, perMonth: 2, price: 30, beforeStart: false, paysCycle: false },
     }),
   },
   monthly: {

@@ -206,7 +206,6 @@ export const program = {
   problem: {
     id: "Use up to 40 of a–z, 0–9, - and _.",
     idTaken: "Another program has this id.",
-    timeZone: "Choose a zone from the list, such as Asia/Shanghai.",
     endsFirst: "This is before the first day.",
     everyDayRests: "Leave at least one day that is not a rest day.",
     twoKindsOfRest: "Choose either fixed rest days or a number a week.",
@@ -220,6 +219,11 @@ export const program = {
     daysOfMonth: "Enter days from 1 to 31, with commas between them.",
     conflict:
       "Nothing was saved, because someone else has just changed this program. The form shows their changes with your edits. Check it, and save again.",
+    UNKNOWN_ZONE: "Choose a zone from the list, such as Asia/Shanghai.",
+    OUT_OF_RANGE: "This is outside what Daymark allows.",
+    TOO_MANY: "There are too many of these.",
+    REPEATED: "This is listed twice.",
+    FIXED: "This can no longer be changed.",
   },
   makeUpWarning: {
     noWindow: "Nobody can make up a day, because the make-up window is 0.",
@@ -287,6 +291,8 @@ export const program = {
     SET_NAME: "Set their name",
     SET_TIME_ZONE: "Set their time zone",
     SET_HIDDEN: "Hide from boards",
+    SEND_AMOUNT: "Send amounts",
+    SEE_OTHERS: "See other users’ ids",
   },
   clash: {
     intro: "Someone else has changed these too. Your other edits and theirs both stand.",

@@ -205,7 +205,6 @@ export const program: Translation<typeof english> = {
   problem: {
     id: "最多 40 个字符，只能用 a–z、0–9、- 和 _。",
     idTaken: "此 ID 已被其他活动使用。",
-    timeZone: "请从列表中选择时区，例如 Asia/Shanghai。",
     endsFirst: "不能早于开始日期。",
     everyDayRests: "至少要有一天不是休息日。",
     twoKindsOfRest: "固定休息日和每周可休息天数只能二选一。",
@@ -218,6 +217,11 @@ export const program: Translation<typeof english> = {
     usedTwice: "与前面的重名。",
     daysOfMonth: "请输入 1 到 31 的日期，用逗号分隔。",
     conflict: "未保存：其他人刚刚修改了此活动。表单已合并对方的更改和你的编辑，请检查后再次保存。",
+    UNKNOWN_ZONE: "请从列表中选择时区，例如 Asia/Shanghai。",
+    OUT_OF_RANGE: "超出了允许的范围。",
+    TOO_MANY: "数量过多。",
+    REPEATED: "此项重复。",
+    FIXED: "此项已不可修改。",
   },
   makeUpWarning: {
     noWindow: "补签期限为 0，用户无法补签。",
@@ -283,6 +287,8 @@ export const program: Translation<typeof english> = {
     SET_NAME: "修改昵称",
     SET_TIME_ZONE: "修改时区",
     SET_HIDDEN: "从榜单隐藏自己",
+    SEND_AMOUNT: "上报数量",
+    SEE_OTHERS: "查看其他用户的 ID",
   },
   clash: {
     intro: "其他人也修改了以下内容。双方的其余更改都会保留。",
