@@ -2,7 +2,6 @@ package checkin
 
 import (
 	"math"
-	"slices"
 )
 
 // MaxBalance is the most points that a user can hold: GraphQL's Int has 32 bits.
@@ -40,27 +39,24 @@ func (r Reward) orNil() *Reward {
 // sum adds up rewards whose points have been drawn.
 func sum(rewards []Reward) Reward {
 	total := Reward{Items: []Item{}}
+	var places map[string]int
 	for _, reward := range rewards {
 		total.Points += reward.Points
 		total.Freezes += reward.Freezes
 		total.MakeUpCards += reward.MakeUpCards
 		for _, item := range reward.Items {
-			total.add(item)
+			// An item is listed once under its name, unless the quantity would overflow.
+			if i, listed := places[item.Name]; listed && total.Items[i].Quantity+item.Quantity <= MaxBalance {
+				total.Items[i].Quantity += item.Quantity
+				continue
+			}
+			if places == nil {
+				places = map[string]int{}
+			}
+			places[item.Name], total.Items = len(total.Items), append(total.Items, item)
 		}
 	}
 	return total
-}
-
-// add lists an item once under its name, unless the quantity would overflow.
-func (r *Reward) add(item Item) {
-	i := slices.IndexFunc(r.Items, func(held Item) bool {
-		return held.Name == item.Name && held.Quantity <= MaxBalance-item.Quantity
-	})
-	if i < 0 {
-		r.Items = append(r.Items, item)
-	} else {
-		r.Items[i].Quantity += item.Quantity
-	}
 }
 
 func (r Reward) atMost(points, freezes, cards int) Reward {

@@ -12,13 +12,15 @@ const minSecretLength = 16
 
 // Config is the flags that say who may call.
 type Config struct {
-	AdminKeys   []string `name:"admin-keys" placeholder:"KEY" help:"Keys that may do everything. Each has 16 characters or more."`
-	ServerKeys  []string `name:"server-keys" placeholder:"KEY" help:"Keys for your backend: everything but changing programs and the clock."`
-	AnalystKeys []string `name:"analyst-keys" placeholder:"KEY" help:"Keys for every query and no mutation."`
-	JWTSecret   string   `name:"jwt-secret" placeholder:"SECRET" help:"Accept users' tokens signed with this HS256 secret."`
-	JWKSURL     string   `name:"jwks-url" placeholder:"URL" help:"Accept users' tokens signed with a key from this JWK Set."`
-	JWTIssuer   string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that users' tokens must name."`
-	JWTAudience string   `name:"jwt-audience" placeholder:"AUD" help:"An audience that users' tokens must name."`
+	AdminKeys    []string `name:"admin-keys" placeholder:"KEY" help:"Keys that may do everything. Each has 16 characters or more."`
+	ServerKeys   []string `name:"server-keys" placeholder:"KEY" help:"Keys for your backend: everything but changing programs and the clock."`
+	AnalystKeys  []string `name:"analyst-keys" placeholder:"KEY" help:"Keys for every query and no mutation."`
+	JWTSecret    string   `name:"jwt-secret" placeholder:"SECRET" help:"Accept users' tokens signed with this HS256 secret."`
+	JWKSURL      string   `name:"jwks-url" placeholder:"URL" help:"Accept users' tokens signed with a key from this JWK Set."`
+	JWTIssuer    string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that users' tokens must name."`
+	JWTAudience  string   `name:"jwt-audience" placeholder:"AUD" help:"An audience that users' tokens must name."`
+	JWTClaim     []string `name:"jwt-claim" placeholder:"NAME=VALUE" help:"A claim that users' tokens must have. Repeat it for more claims, or for more values of one."`
+	JWTUserClaim string   `name:"jwt-user-claim" placeholder:"NAME" help:"The claim that holds the user's id, if it is not sub."`
 }
 
 // Open reports whether nothing is set that would tell callers apart.
@@ -34,14 +36,31 @@ func (c Config) Check() error {
 	switch {
 	case c.JWTSecret != "" && c.JWKSURL != "":
 		return errors.New("set --jwt-secret or --jwks-url, not both")
-	case !c.acceptsTokens() && (c.JWTIssuer != "" || c.JWTAudience != ""):
-		return errors.New("--jwt-issuer and --jwt-audience need --jwt-secret or --jwks-url")
+	case !c.acceptsTokens() && (c.JWTIssuer != "" || c.JWTAudience != "" || c.JWTUserClaim != "" || len(c.JWTClaim) > 0):
+		return errors.New("--jwt-issuer, --jwt-audience, --jwt-claim and --jwt-user-claim need --jwt-secret or --jwks-url")
 	case c.JWTSecret != "" && utf8.RuneCountInString(c.JWTSecret) < minSecretLength:
 		return fmt.Errorf("--jwt-secret is shorter than %d characters", minSecretLength)
 	case c.JWKSURL != "" && !isWebURL(c.JWKSURL):
 		return errors.New("--jwks-url must be an https:// or http:// URL")
+	case c.JWKSURL != "" && c.JWTAudience == "" && len(c.JWTClaim) == 0:
+		return errors.New("--jwks-url alone would accept the tokens of every app that your login provider signs for.\n" +
+			"Add --jwt-audience, or a claim that names your app, such as --jwt-claim client_id=ID")
 	}
-	return nil
+	_, err := c.claims()
+	return err
+}
+
+// claims returns, for each claim that a token must have, the values that it may have.
+func (c Config) claims() (map[string][]string, error) {
+	claims := map[string][]string{}
+	for _, pair := range c.JWTClaim {
+		name, value, _ := strings.Cut(pair, "=")
+		if name == "" || value == "" {
+			return nil, fmt.Errorf("--jwt-claim: %.64q is not of the form name=value", pair)
+		}
+		claims[name] = append(claims[name], value)
+	}
+	return claims, nil
 }
 
 func (c Config) checkKeys() error {

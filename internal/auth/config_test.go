@@ -21,6 +21,8 @@ func TestCheckRefusesWeakSettingsWithoutQuotingThem(t *testing.T) {
 		"a short secret":              {auth.Config{JWTSecret: short}, "--jwt-secret is shorter than 16"},
 		"a secret and a key set":      {auth.Config{JWTSecret: long, JWKSURL: "http://127.0.0.1/keys"}, "not both"},
 		"an issuer with no tokens":    {auth.Config{JWTIssuer: "login"}, "need --jwt-secret or --jwks-url"},
+		"a key set for any app":       {auth.Config{JWKSURL: "http://127.0.0.1/keys", JWTIssuer: "login"}, "Add --jwt-audience"},
+		"a claim with no value":       {auth.Config{JWTSecret: long, JWTClaim: []string{"azp"}}, "name=value"},
 		"a key set that is a file":    {auth.Config{JWKSURL: "keys.json"}, "--jwks-url must be"},
 	} {
 		t.Run(name, func(t *testing.T) {

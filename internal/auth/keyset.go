@@ -1,13 +1,20 @@
 package auth
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
+	"net/http"
 	"time"
+
+	"daymark/checkin/fault"
 
 	"github.com/MicahParks/jwkset"
 	"github.com/MicahParks/keyfunc/v3"
+	"github.com/golang-jwt/jwt/v5"
 	"golang.org/x/time/rate"
 )
 
@@ -19,23 +26,25 @@ const (
 	jwksUnknownKeyBurst = 3
 )
 
-// followKeySet fetches a JWK Set, and keeps it fresh until ctx ends.
-func followKeySet(ctx context.Context, url string, log *slog.Logger) (keyfunc.Keyfunc, error) {
+var errNoKeySet = fault.New(fault.Unavailable, "tokens cannot be checked yet, since the login provider's keys have not arrived")
+
+// followKeySet fetches a JWK Set, and keeps it fresh until ctx ends. The provider
+// may be down at first, and then each token makes it try again, as an unknown key does.
+func followKeySet(ctx context.Context, url string, log *slog.Logger) (jwt.Keyfunc, error) {
 	fetched, err := jwkset.NewStorageFromHTTP(url, jwkset.HTTPClientStorageOptions{
-		Ctx:             ctx,
-		HTTPTimeout:     jwksTimeout,
-		RefreshInterval: jwksRefresh,
+		Ctx:                       ctx,
+		Client:                    &http.Client{Transport: withoutCertificates{}},
+		NoErrorReturnFirstHTTPReq: true,
+		HTTPTimeout:               jwksTimeout,
+		RefreshInterval:           jwksRefresh,
 		RefreshErrorHandler: func(_ context.Context, err error) {
-			log.Warn("could not refresh the JWK Set; its last keys stay in use", "error", err)
+			log.Warn("could not fetch --jwks-url; any keys from before stay in use", "error", err)
 		},
 		Storage: neverEmpty{jwkset.NewMemoryStorage()},
 		// The checks compare a key with its certificate and thumbprints, which no
 		// signature depends on, and which some providers write in their own way.
 		ValidateOptions: jwkset.JWKValidateOptions{SkipAll: true},
 	})
-	if errors.Is(err, errNoKeys) {
-		return nil, errNoKeys
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +56,38 @@ func followKeySet(ctx context.Context, url string, log *slog.Logger) (keyfunc.Ke
 	if err != nil {
 		return nil, err
 	}
-	return keyfunc.New(keyfunc.Options{Ctx: ctx, Storage: keys})
+	set, err := keyfunc.New(keyfunc.Options{Ctx: ctx, Storage: keys})
+	return func(token *jwt.Token) (any, error) {
+		key, err := set.Keyfunc(token)
+		if err != nil {
+			if all, _ := fetched.KeyReadAll(ctx); len(all) == 0 {
+				return nil, errNoKeySet
+			}
+		}
+		return key, err
+	}, err
+}
+
+// withoutCertificates takes x5c out of a JWK Set. No signature depends on it, and
+// the library refuses a whole set for one certificate that Go will not parse.
+type withoutCertificates struct{}
+
+func (withoutCertificates) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil || response.StatusCode != http.StatusOK {
+		return response, err
+	}
+	defer response.Body.Close()
+	var set jwkset.JWKSMarshal
+	if err := json.NewDecoder(response.Body).Decode(&set); err != nil {
+		return nil, err
+	}
+	for i := range set.Keys {
+		set.Keys[i].X5C = nil
+	}
+	text, err := json.Marshal(set)
+	response.Body = io.NopCloser(bytes.NewReader(text))
+	return response, err
 }
 
 var errNoKeys = errors.New("the answer holds no keys; this should be the jwks_uri of your login server")

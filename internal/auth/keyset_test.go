@@ -13,6 +13,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"math/big"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -23,6 +24,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/checkin/fault"
 	"daymark/internal/auth"
 )
 
@@ -48,6 +50,10 @@ func startLoginServer(t *testing.T) *loginServer {
 	return login
 }
 
+func (l *loginServer) config() auth.Config {
+	return auth.Config{JWKSURL: l.URL, JWTAudience: "daymark"}
+}
+
 func (l *loginServer) publish(t *testing.T, keys map[string]any) {
 	var set jwkset.JWKSMarshal
 	for id, key := range keys {
@@ -67,7 +73,7 @@ func TestTokensSignedWithARotatingKeySet(t *testing.T) {
 	newToken := bearer(t, jwt.SigningMethodES256, "new", newKey, nil)
 	login := startLoginServer(t)
 	login.publish(t, map[string]any{"old": oldKey.Public()})
-	callers := authenticator(t, auth.Config{JWKSURL: login.URL})
+	callers := authenticator(t, login.config())
 
 	require.True(t, accepts(callers, oldToken))
 	publicKey := x509.MarshalPKCS1PublicKey(&oldKey.PublicKey)
@@ -88,7 +94,7 @@ func TestMadeUpKeyIDsDoNotFloodTheLoginServer(t *testing.T) {
 	require.NoError(t, err)
 	login := startLoginServer(t)
 	login.publish(t, map[string]any{"real": public})
-	callers := authenticator(t, auth.Config{JWKSURL: login.URL})
+	callers := authenticator(t, login.config())
 
 	for i := range 100 {
 		require.False(t, accepts(callers, bearer(t, jwt.SigningMethodEdDSA, fmt.Sprint(i), private, nil)))
@@ -98,30 +104,38 @@ func TestMadeUpKeyIDsDoNotFloodTheLoginServer(t *testing.T) {
 	require.True(t, accepts(callers, bearer(t, jwt.SigningMethodEdDSA, "real", private, nil)))
 }
 
-func TestAKeySetThatCannotBeUsedStopsTheStart(t *testing.T) {
-	login := startLoginServer(t)
-	start := func() error {
-		_, err := auth.New(t.Context(), auth.Config{JWKSURL: login.URL}, slog.New(slog.DiscardHandler))
-		return err
-	}
+func TestKeysWorkAndTokensWaitWhileTheProviderIsDownAtTheStart(t *testing.T) {
+	public, private, err := ed25519.GenerateKey(rand.Reader)
+	require.NoError(t, err)
+	login, token := startLoginServer(t), bearer(t, jwt.SigningMethodEdDSA, "real", private, nil)
+	config := login.config()
+	config.ServerKeys = []string{"the-key-of-a-backend"}
+	callers := authenticator(t, config)
 
-	require.ErrorContains(t, start(), "502")
-	login.publish(t, nil)
-	require.ErrorContains(t, start(), "--jwks-url: the answer holds no keys")
+	_, err = callers.Identify("Bearer the-key-of-a-backend")
+	require.NoError(t, err)
+	_, err = callers.Identify(token)
+	require.Equal(t, fault.Unavailable, fault.CodeOf(err))
+
+	login.publish(t, map[string]any{"real": public})
+	require.True(t, accepts(callers, token))
 }
 
-func TestAThumbprintInHexDoesNoHarm(t *testing.T) {
+func TestANegativeSerialNumberAndAThumbprintInHexDoNoHarm(t *testing.T) {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	require.NoError(t, err)
-	certificate, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, key.Public(), key)
+	certificate, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{SerialNumber: big.NewInt(0x7f7f7f7f)}, &x509.Certificate{}, key.Public(), key)
 	require.NoError(t, err)
+	certificate = bytes.Replace(certificate, []byte{0x7f, 0x7f, 0x7f, 0x7f}, []byte{0x80, 1, 1, 1}, 1)
+	_, err = x509.ParseCertificate(certificate)
+	require.ErrorContains(t, err, "negative serial number")
 	login := startLoginServer(t)
 	login.publish(t, map[string]any{"old": key.Public()})
 	published := &login.keys.Load().Keys[0]
 	published.X5C = []string{base64.StdEncoding.EncodeToString(certificate)}
 	published.X5T = base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%X", sha1.Sum(certificate)))
 
-	callers := authenticator(t, auth.Config{JWKSURL: login.URL})
+	callers := authenticator(t, login.config())
 
 	require.True(t, accepts(callers, bearer(t, jwt.SigningMethodRS256, "old", key, nil)))
 }
@@ -138,13 +152,11 @@ func TestWhatIsLoggedAboutAKeySet(t *testing.T) {
 		return callers, log
 	}
 
-	_, log := start(auth.Config{JWKSURL: login.URL})
-	assert.Contains(t, log.String(), "anyone can act as any of your users")
-	callers, log := start(auth.Config{JWKSURL: login.URL, JWTIssuer: "login"})
+	callers, log := start(login.config())
 	assert.Empty(t, log.String())
 
 	login.publish(t, nil)
 	assert.False(t, accepts(callers, bearer(t, jwt.SigningMethodEdDSA, "unknown", private, nil)))
-	assert.Regexp(t, "could not refresh.*holds no keys", log.String())
+	assert.Regexp(t, "could not fetch.*holds no keys", log.String())
 	assert.True(t, accepts(callers, bearer(t, jwt.SigningMethodEdDSA, "real", private, nil)), "the last keys stay")
 }

@@ -1,10 +1,13 @@
 package auth
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -27,12 +30,14 @@ var publicKeyAlgorithms = []string{
 // tokenVerifier checks users' JWTs. It goes by the real time even under a test
 // clock, as the login server that issues them does.
 type tokenVerifier struct {
-	parser *jwt.Parser
-	key    jwt.Keyfunc
+	parser    *jwt.Parser
+	key       jwt.Keyfunc
+	userClaim string
+	required  map[string][]string
 }
 
 func newTokenVerifier(ctx context.Context, cfg Config, log *slog.Logger) (*tokenVerifier, error) {
-	options := []jwt.ParserOption{jwt.WithExpirationRequired(), jwt.WithLeeway(notBeforeLeeway)}
+	options := []jwt.ParserOption{jwt.WithExpirationRequired(), jwt.WithLeeway(notBeforeLeeway), jwt.WithJSONNumber()}
 	if cfg.JWTIssuer != "" {
 		options = append(options, jwt.WithIssuer(cfg.JWTIssuer))
 	}
@@ -47,28 +52,29 @@ func newTokenVerifier(ctx context.Context, cfg Config, log *slog.Logger) (*token
 		if err != nil {
 			return nil, fmt.Errorf("--jwks-url: %w", err)
 		}
-		algorithms, key = publicKeyAlgorithms, keySet.Keyfunc
-		if cfg.JWTIssuer == "" && cfg.JWTAudience == "" {
-			log.Warn("--jwks-url is set without --jwt-issuer or --jwt-audience, so every token that these keys signed is accepted. " +
-				"If the provider signs other apps' tokens with them, as Firebase does, anyone can act as any of your users")
-		}
+		algorithms, key = publicKeyAlgorithms, keySet
 	}
-	return &tokenVerifier{jwt.NewParser(append(options, jwt.WithValidMethods(algorithms))...), key}, nil
+	required, err := cfg.claims()
+	parser := jwt.NewParser(append(options, jwt.WithValidMethods(algorithms))...)
+	return &tokenVerifier{parser, key, cmp.Or(cfg.JWTUserClaim, "sub"), required}, err
 }
 
 // verify returns the id of the token's user.
 func (v *tokenVerifier) verify(token string) (string, error) {
 	claims := jwt.MapClaims{}
 	_, err := v.parser.ParseWithClaims(token, claims, v.key)
+	if errors.Is(err, errNoKeySet) {
+		return "", errNoKeySet
+	}
 	if err != nil && !errors.Is(err, jwt.ErrTokenInvalidClaims) {
 		return "", errUnknown
 	}
 	var userID string
 	if err == nil {
-		userID, err = subjectOf(claims)
+		userID, err = v.userOf(claims)
 	}
 	if strings.ContainsRune(userID, unicode.ReplacementChar) && v.holdsHalfACharacter(token) {
-		err = errors.New("the token's sub holds half of a UTF-16 surrogate pair")
+		err = fmt.Errorf("the token's %s holds half of a UTF-16 surrogate pair", v.userClaim)
 	}
 	if err != nil {
 		// The signature held, so the reason is safe to tell.
@@ -83,14 +89,27 @@ func (v *tokenVerifier) holdsHalfACharacter(token string) bool {
 	return surrogate.Unpaired(claims)
 }
 
-func subjectOf(claims jwt.Claims) (string, error) {
+func (v *tokenVerifier) userOf(claims jwt.MapClaims) (string, error) {
 	// The parser gives exp the leeway that is meant for nbf.
 	if expiry, err := claims.GetExpirationTime(); err != nil || !expiry.After(time.Now()) {
 		return "", jwt.ErrTokenExpired
 	}
-	subject, err := claims.GetSubject()
-	if err != nil {
-		return "", err
+	for name, allowed := range v.required {
+		if !holdsAny(claims[name], allowed) {
+			return "", fmt.Errorf("the token's %s is not one that --jwt-claim allows", name)
+		}
 	}
-	return subject, checkin.CheckID("the token's sub", subject)
+	userID, _ := claims[v.userClaim].(string)
+	if number, ok := claims[v.userClaim].(json.Number); ok {
+		userID = number.String()
+	}
+	return userID, checkin.CheckID("the token's "+v.userClaim, userID)
+}
+
+// holdsAny compares as text, so that a flag can name false or a number. Of a list, one entry is enough.
+func holdsAny(claim any, allowed []string) bool {
+	if list, ok := claim.([]any); ok {
+		return slices.ContainsFunc(list, func(entry any) bool { return holdsAny(entry, allowed) })
+	}
+	return claim != nil && slices.Contains(allowed, fmt.Sprint(claim))
 }

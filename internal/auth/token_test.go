@@ -53,7 +53,7 @@ func TestTokensSignedWithASecret(t *testing.T) {
 		"no sub":            {with(jwt.MapClaims{"sub": nil}), "sub: must have 1 to 128 bytes"},
 		"a sub too long":    {with(jwt.MapClaims{"sub": strings.Repeat("a", 129)}), "sub: must have 1 to 128 bytes"},
 		"half a character":  {with(jwt.MapClaims{"sub": json.RawMessage(`"x\ud83d"`)}), "surrogate"},
-		"a number for sub":  {with(jwt.MapClaims{"sub": 42}), "sub is invalid"},
+		"a list for sub":    {with(jwt.MapClaims{"sub": []string{"ann"}}), "sub: must have 1 to 128 bytes"},
 		"another issuer":    {with(jwt.MapClaims{"iss": "other"}), "invalid issuer"},
 		"no issuer":         {with(jwt.MapClaims{"iss": nil}), "iss claim is required"},
 		"another audience":  {with(jwt.MapClaims{"aud": "shop"}), "invalid audience"},
@@ -70,4 +70,25 @@ func TestTokensSignedWithASecret(t *testing.T) {
 			require.Zero(t, caller)
 		})
 	}
+}
+
+func TestRequiredClaimsAndAnotherClaimForTheUser(t *testing.T) {
+	secret := []byte("the-secret-of-the-login-server")
+	callers := authenticator(t, auth.Config{
+		JWTSecret: string(secret), JWTUserClaim: "uid", JWTClaim: []string{"azp=web", "azp=ios", "is_anonymous=false"},
+	})
+	userOf := func(azp, anonymous, uid any) string {
+		caller, err := callers.Identify(bearer(t, jwt.SigningMethodHS256, "", secret, jwt.MapClaims{"azp": azp, "is_anonymous": anonymous, "uid": uid}))
+		if err != nil {
+			return err.Error()
+		}
+		return *caller.UserID
+	}
+
+	assert.Equal(t, "bob", userOf("web", false, "bob"))
+	assert.Equal(t, "9007199254740993", userOf([]string{"tv", "ios"}, false, int64(9007199254740993)))
+	assert.Contains(t, userOf("shop", false, "bob"), "azp is not one")
+	assert.Contains(t, userOf("web", true, "bob"), "is_anonymous is not one")
+	assert.Contains(t, userOf("web", nil, "bob"), "is_anonymous is not one")
+	assert.Contains(t, userOf("web", false, nil), "uid: must have")
 }

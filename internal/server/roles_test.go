@@ -34,6 +34,7 @@ var openTo = map[string]string{
 	"Query.user":           everyone,
 	"Query.streak":         everyone,
 	"Query.calendar":       everyone,
+	"Query.newProgram":     everyKey,
 	"Query.programs":       everyKey,
 	"Query.analytics":      everyKey,
 	"Query.events":         everyKey,
@@ -63,6 +64,7 @@ var openTo = map[string]string{
 	"UpdateUserInput.removeTags": backend,
 	"UpdateUserInput.group":      backend,
 	"UpdateUserInput.locked":     backend,
+	"UpdateUserInput.suspended":  backend,
 }
 
 func TestEveryFieldAndArgumentUnderEveryRole(t *testing.T) {
@@ -95,15 +97,13 @@ func TestATokenIsGoodForItsOwnUserOnly(t *testing.T) {
 	bob := serveLocked(t).As(tokenFor(t, "bob"))
 	var tried []string
 	for _, call := range everyCall() {
-		// Anyone may look up another's place on a board.
-		if root := call.uses[0]; strings.Contains(call.query, `userId: "ann"`) && root != "Query.leaderboard" {
+		if root := call.uses[0]; strings.Contains(call.query, `userId: "ann"`) {
 			code, _ := bob.Refused(t, call.query, nil)
 			assert.Equal(t, "FORBIDDEN", code, call.query)
 			tried = append(tried, root)
 		}
 	}
 	assert.Subset(t, tried, []string{"Query.user", "Mutation.checkIn"})
-	bob.Do(t, `{ leaderboard { entry(userId: "ann") { rank } around(userId: "ann") { rank } } }`, nil)
 }
 
 func TestStrangersAreRefused(t *testing.T) {

@@ -16,10 +16,7 @@ const bytesPerCost = 32
 // costOf refuses an operation that asks for too much. It counts fields
 // under @skip and @include as if they all ran.
 func costOf(selections ast.SelectionSet, variables map[string]any, role auth.Role) (int, error) {
-	limit := maxKeyCost
-	if role == auth.RoleUser {
-		limit = maxUserCost
-	}
+	limit := costLimit(role)
 	meter := meter{role: role, variables: variables, left: float64(limit)}
 	meter.charge(selections, 1, nil)
 	switch {
@@ -29,6 +26,13 @@ func costOf(selections ast.SelectionSet, variables map[string]any, role auth.Rol
 		return 0, fault.TooCostly.At(meter.longestOf, "must be far lower: it alone is over the cost limit of %d", limit)
 	}
 	return 0, fault.TooCostly.At("query", "is over the cost limit of %d: ask for fewer fields or boards, fewer days between from and to, or a lower first or periods", limit)
+}
+
+func costLimit(role auth.Role) int {
+	if role == auth.RoleUser {
+		return maxUserCost
+	}
+	return maxKeyCost
 }
 
 // meter counts in floats, which nested lists cannot overflow.

@@ -6,6 +6,7 @@ import (
 
 	gqlgen "github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"daymark/checkin/clock"
 	"daymark/checkin/fault"
@@ -64,7 +65,6 @@ func (x *exchange) run(ctx context.Context, operation *operation, given map[stri
 		Operation:              operation.OperationDefinition,
 		Variables:              variables,
 		RecoverFunc:            recovered,
-		ResolverMiddleware:     func(ctx context.Context, next gqlgen.Resolver) (any, error) { return next(ctx) },
 		RootResolverMiddleware: func(ctx context.Context, next gqlgen.RootResolver) gqlgen.Marshaler { return next(ctx) },
 	}
 	fields := gqlgen.CollectFields(execution, operation.SelectionSet, []string{operation.rootType})
@@ -92,7 +92,12 @@ func permit(ctx context.Context, schema *ast.Schema, execution *gqlgen.Operation
 func (x *exchange) execute(ctx context.Context, execution *gqlgen.OperationContext) *response {
 	ctx, cancel := context.WithTimeout(clock.Pin(ctx), OperationTimeout)
 	defer cancel()
-	ctx = gqlgen.WithResponseContext(gqlgen.WithOperationContext(ctx, execution), presentFieldError, recovered)
+	values := &counter{limit: costLimit(auth.From(ctx).Role)}
+	execution.ResolverMiddleware = values.resolve
+	ctx = gqlgen.WithResponseContext(gqlgen.WithOperationContext(ctx, execution), values.present, recovered)
 	result := x.schema.Exec(ctx)(ctx)
+	if values.stopped() {
+		return &response{status: http.StatusOK, data: []byte("null"), errors: gqlerror.List{shown(values.refusal(execution.Operation.Operation))}}
+	}
 	return &response{status: http.StatusOK, data: result.Data, errors: gqlgen.GetErrors(ctx)}
 }
