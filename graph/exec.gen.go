@@ -74,7 +74,8 @@ type MutationResolver interface {
 	AdjustBalance(ctx context.Context, input AdjustBalanceInput) (*store.Result, error)
 	EraseUser(ctx context.Context, input EraseUserInput) (*EraseUserPayload, error)
 	SetClock(ctx context.Context, input SetClockInput) (*SetClockPayload, error)
-	SaveProgram(ctx context.Context, input map[string]any, ifRevision *string, ifNew bool, note *string) (*ProgramPayload, error)
+	DropBacklog(ctx context.Context, input DropBacklogInput) (*DropBacklogPayload, error)
+	SaveProgram(ctx context.Context, input map[string]any, ifRevision *string, ifNew bool, note *string, force bool) (*ProgramPayload, error)
 	ExcuseEveryone(ctx context.Context, input ExcuseEveryoneInput) (*ProgramPayload, error)
 	DeleteProgram(ctx context.Context, input DeleteProgramInput) (*DeleteProgramPayload, error)
 }
@@ -132,6 +133,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ClaimInput", ec.unmarshalInputClaimInput),
 			graphql.NewInputUnmarshaler("DateRange", ec.unmarshalInputDateRange),
 			graphql.NewInputUnmarshaler("DeleteProgramInput", ec.unmarshalInputDeleteProgramInput),
+			graphql.NewInputUnmarshaler("DropBacklogInput", ec.unmarshalInputDropBacklogInput),
 			graphql.NewInputUnmarshaler("EraseUserInput", ec.unmarshalInputEraseUserInput),
 			graphql.NewInputUnmarshaler("ExcuseEveryoneInput", ec.unmarshalInputExcuseEveryoneInput),
 			graphql.NewInputUnmarshaler("ExcuseUserInput", ec.unmarshalInputExcuseUserInput),
@@ -454,6 +456,14 @@ func (ec *executionContext) childFields_DeleteProgramPayload(ctx context.Context
 		return ec.fieldContext_DeleteProgramPayload_deleted(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeleteProgramPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DropBacklogPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "dropped":
+		return ec.fieldContext_DropBacklogPayload_dropped(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropBacklogPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_EraseUserPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1644,6 +1654,20 @@ func (ec *executionContext) field_Mutation_deleteProgram_args(ctx context.Contex
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_dropBacklog_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (DropBacklogInput, error) {
+			return ec.unmarshalNDropBacklogInput2daymarkᚋgraphᚐDropBacklogInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_eraseUser_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1749,6 +1773,14 @@ func (ec *executionContext) field_Mutation_saveProgram_args(ctx context.Context,
 		return nil, err
 	}
 	args["note"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "force",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["force"] = arg4
 	return args, nil
 }
 
@@ -3989,6 +4021,29 @@ func (ec *executionContext) _DeleteProgramPayload_deleted(ctx context.Context, f
 }
 func (ec *executionContext) fieldContext_DeleteProgramPayload_deleted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeleteProgramPayload", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _DropBacklogPayload_dropped(ctx context.Context, field graphql.CollectedField, obj *DropBacklogPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropBacklogPayload_dropped(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dropped, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropBacklogPayload_dropped(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropBacklogPayload", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _EraseUserPayload_erased(ctx context.Context, field graphql.CollectedField, obj *EraseUserPayload) (ret graphql.Marshaler) {
@@ -6371,6 +6426,50 @@ func (ec *executionContext) fieldContext_Mutation_setClock(ctx context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_dropBacklog(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_dropBacklog(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DropBacklog(ctx, fc.Args["input"].(DropBacklogInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *DropBacklogPayload) graphql.Marshaler {
+			return ec.marshalNDropBacklogPayload2ᚖdaymarkᚋgraphᚐDropBacklogPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_dropBacklog(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropBacklogPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_dropBacklog_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_saveProgram(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6381,7 +6480,7 @@ func (ec *executionContext) _Mutation_saveProgram(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SaveProgram(ctx, fc.Args["input"].(map[string]any), fc.Args["ifRevision"].(*string), fc.Args["ifNew"].(bool), fc.Args["note"].(*string))
+			return ec.Resolvers.Mutation().SaveProgram(ctx, fc.Args["input"].(map[string]any), fc.Args["ifRevision"].(*string), fc.Args["ifNew"].(bool), fc.Args["note"].(*string), fc.Args["force"].(bool))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ProgramPayload) graphql.Marshaler {
@@ -11753,7 +11852,11 @@ func (ec *executionContext) unmarshalInputDeleteProgramInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id"}
+	if _, present := asMap["force"]; !present {
+		asMap["force"] = false
+	}
+
+	fieldsInOrder := [...]string{"id", "force"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -11767,6 +11870,13 @@ func (ec *executionContext) unmarshalInputDeleteProgramInput(ctx context.Context
 				return it, err
 			}
 			it.ID = data
+		case "force":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("force"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Force = data
 		}
 	}
 	return it, nil
@@ -11781,6 +11891,59 @@ func (ec *executionContext) unmarshalInputDeleteProgramInput(ctx context.Context
 func UnmarshalDeleteProgramInput(ctx context.Context, raw any) (DeleteProgramInput, error) {
 	var out DeleteProgramInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "DeleteProgramInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputDropBacklogInput(ctx context.Context, obj any) (DropBacklogInput, error) {
+	var it DropBacklogInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["program"]; !present {
+		asMap["program"] = "default"
+	}
+
+	fieldsInOrder := [...]string{"program", "userId"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "program":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("program"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Program = data
+		case "userId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.UserID = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDropBacklogInput unmarshals raw into the DropBacklogInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDropBacklogInput(ctx context.Context, raw any) (DropBacklogInput, error) {
+	var out DropBacklogInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DropBacklogInput", raw, &out)
 	return out, err
 }
 
@@ -13725,6 +13888,39 @@ func (ec *executionContext) _DeleteProgramPayload(ctx context.Context, sel ast.S
 	return out
 }
 
+var dropBacklogPayloadImplementors = []string{"DropBacklogPayload"}
+
+func (ec *executionContext) _DropBacklogPayload(ctx context.Context, sel ast.SelectionSet, obj *DropBacklogPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropBacklogPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropBacklogPayload")
+		case "dropped":
+			out.Values[i] = ec._DropBacklogPayload_dropped(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var eraseUserPayloadImplementors = []string{"EraseUserPayload"}
 
 func (ec *executionContext) _EraseUserPayload(ctx context.Context, sel ast.SelectionSet, obj *EraseUserPayload) graphql.Marshaler {
@@ -14631,6 +14827,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "setClock":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_setClock(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dropBacklog":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_dropBacklog(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -16680,6 +16883,19 @@ func (ec *executionContext) marshalNDeleteProgramPayload2ᚖdaymarkᚋgraphᚐDe
 		return graphql.Null
 	}
 	return ec._DeleteProgramPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNDropBacklogInput2daymarkᚋgraphᚐDropBacklogInput(ctx context.Context, v any) (DropBacklogInput, error) {
+	res, err := ec.unmarshalInputDropBacklogInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDropBacklogPayload2ᚖdaymarkᚋgraphᚐDropBacklogPayload(ctx context.Context, sel ast.SelectionSet, v *DropBacklogPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DropBacklogPayload!")
+		return graphql.Null
+	}
+	return ec._DropBacklogPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNEraseUserInput2daymarkᚋgraphᚐEraseUserInput(ctx context.Context, v any) (EraseUserInput, error) {

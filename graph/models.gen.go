@@ -49,10 +49,23 @@ type ClaimInput struct {
 
 type DeleteProgramInput struct {
 	ID string `json:"id"`
+	// Without it, a program whose events the webhook has yet to deliver is not deleted, and the call fails with `CONFLICT`.
+	Force bool `json:"force"`
 }
 
 type DeleteProgramPayload struct {
 	Deleted bool `json:"deleted"`
+}
+
+type DropBacklogInput struct {
+	Program string `json:"program"`
+	// Drops only the events that are held back because the receiver refuses this user's.
+	UserID *string `json:"userId,omitempty"`
+}
+
+type DropBacklogPayload struct {
+	// False if there was nothing to drop.
+	Dropped bool `json:"dropped"`
 }
 
 type EraseUserInput struct {

@@ -4,12 +4,18 @@ import (
 	"context"
 
 	"daymark/checkin"
+	"daymark/graph"
 	"daymark/store"
 	"daymark/store/events"
 )
 
 func (q query) Events(ctx context.Context, after *string, first int, program string) (*events.Page, error) {
 	return events.Read(ctx, q.store, program, after, first)
+}
+
+func (m mutation) DropBacklog(ctx context.Context, in graph.DropBacklogInput) (*graph.DropBacklogPayload, error) {
+	dropped, err := events.DropBacklog(ctx, m.store, in.Program, in.UserID)
+	return &graph.DropBacklogPayload{Dropped: dropped}, err
 }
 
 func (u user) History(ctx context.Context, of *checkin.User, first int, after *string) (*store.EventConnection, error) {

@@ -13,7 +13,7 @@ import (
 func TestHistory(t *testing.T) {
 	history := annReads("history { nodes { type reward { points } pointsAfter } }")
 	keep := func(length int) step {
-		return step{"", mutate("saveProgram", fmt.Sprint(`id: "default" historyLength: `, length), "program { id }"), "default"}
+		return step{"", forceSave(fmt.Sprint("historyLength: ", length)), "default"}
 	}
 	tell(t, []story{
 		{"it keeps the latest events, newest first", "cycle: [{points: 10}] historyLength: 3", then(daily("05-01", 3, "ann"),

@@ -114,7 +114,7 @@ func (a *modelledAPI) SaveProgram(p checkin.Program) {
 		input["partitions"], input["historyLength"] = p.Partitions, p.HistoryLength
 	}
 	a.program = p.ID
-	a.client().Do(a.t, `mutation($input: ProgramInput!) { saveProgram(input: $input) { program { id } } }`, apitest.Vars{"input": input})
+	a.client().Do(a.t, `mutation($input: ProgramInput!) { saveProgram(input: $input, force: true) { program { id } } }`, apitest.Vars{"input": input})
 }
 
 func (a *modelledAPI) ExcuseEveryone(excuse naive.Excuse) {

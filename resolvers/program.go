@@ -11,6 +11,7 @@ import (
 	"daymark/graph"
 	"daymark/internal/auth"
 	"daymark/store"
+	"daymark/store/losses"
 )
 
 func (q query) Program(ctx context.Context, id string) (*store.Program, error) {
@@ -38,10 +39,10 @@ func (q query) PreviewRewards(ctx context.Context, in checkin.Settings, from *da
 	return q.store.PreviewRewards(ctx, saveOf(in), from, days, tags)
 }
 
-func (m mutation) SaveProgram(ctx context.Context, in checkin.Settings, ifRevision *string, ifNew bool, note *string) (*graph.ProgramPayload, error) {
+func (m mutation) SaveProgram(ctx context.Context, in checkin.Settings, ifRevision *string, ifNew bool, note *string, force bool) (*graph.ProgramPayload, error) {
 	save := saveOf(in)
 	save.IfRevision, save.IfNew, save.Note = ifRevision, ifNew, note
-	saved, err := m.store.Save(ctx, save)
+	saved, err := losses.Save(ctx, m.store, save, force)
 	return &graph.ProgramPayload{Program: saved}, err
 }
 
@@ -55,6 +56,6 @@ func saveOf(in checkin.Settings) store.Save {
 }
 
 func (m mutation) DeleteProgram(ctx context.Context, in graph.DeleteProgramInput) (*graph.DeleteProgramPayload, error) {
-	deleted, err := m.store.DeleteProgram(ctx, in.ID)
+	deleted, err := losses.DeleteProgram(ctx, m.store, in.ID, in.Force)
 	return &graph.DeleteProgramPayload{Deleted: deleted}, err
 }

@@ -75,3 +75,8 @@ func TestAPreviewPaysByTheDraftAndStoresNothing(t *testing.T) {
 		{"", "{ programs { id tags } }", "default"},
 	}}})
 }
+
+// forceSave changes settings of the default program, even if that deletes users' data.
+func forceSave(settings string) string {
+	return `mutation { saveProgram(input: {id: "default" ` + settings + `}, force: true) { program { id } } }`
+}

@@ -86,7 +86,7 @@ func TestALockedUserCannotUnhideOrRenameThemselves(t *testing.T) {
 }
 
 func TestTagsAndGroups(t *testing.T) {
-	list := func(tags string) string { return mutate("saveProgram", `id: "default" tags: `+tags, "program { id }") }
+	list := func(tags string) string { return forceSave("tags: " + tags) }
 	tell(t, []story{
 		{"a field that is left out stays", `tags: ["ios", "vip"]`, []step{
 			{"", annIsSet(`addTags: ["vip", "ios"] group: "owls"`), "ios vip owls false"},

@@ -24,6 +24,8 @@ type Save struct {
 	IfNew      bool
 	// MustExist keeps the save from creating a program.
 	MustExist bool
+	// Guard, if it is set, can refuse the rules that are about to replace a stored program's.
+	Guard func(ctx context.Context, old *Program, next *checkin.Program) error
 }
 
 // SaveProgram creates a program or changes it, with no conditions.
@@ -87,6 +89,11 @@ func (s *Store) trySave(ctx context.Context, save Save) (*Program, error) {
 	}
 	if old == nil {
 		return s.replaceProgram(ctx, nil, *next)
+	}
+	if save.Guard != nil {
+		if err := save.Guard(ctx, old, &rules); err != nil {
+			return nil, err
+		}
 	}
 	if err := old.pruneBefore(ctx, &rules); err != nil {
 		return nil, err

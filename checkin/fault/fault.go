@@ -56,6 +56,16 @@ type Error struct {
 	// Field and Reason are set if one argument or input field is at fault.
 	Field  string
 	Reason Reason
+	// Losses is set if the call would delete users' data, and was not forced.
+	Losses []Loss
+}
+
+// Loss is an entry of a GraphQL error's extensions.losses: something that a call would delete.
+type Loss struct {
+	Kind string `json:"kind"`
+	Name string `json:"name,omitempty"`
+	// Text says it in words, for the message.
+	Text string `json:"-"`
 }
 
 func (e *Error) Error() string {

@@ -51,6 +51,7 @@ var openTo = map[string]string{
 	"Mutation.excuseUser":     backend,
 	"Mutation.undoDay":        backend,
 	"Mutation.saveProgram":    adminOnly,
+	"Mutation.dropBacklog":    adminOnly,
 	"Mutation.deleteProgram":  adminOnly,
 	"Mutation.excuseEveryone": adminOnly,
 	"Mutation.setClock":       adminOnly,

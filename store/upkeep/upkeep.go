@@ -36,6 +36,7 @@ func Jobs(s *store.Store, eventRetention time.Duration, metrics prometheus.Regis
 		NewSweeper(s, metrics),
 		CatchUp{s},
 		NewPruner(s),
+		NewTagPruner(s),
 		Trash{s},
 		Trimmer{s, eventRetention},
 		Announcer{s},

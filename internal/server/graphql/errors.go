@@ -29,6 +29,9 @@ func shown(err error) *gqlerror.Error {
 	if known.Field != "" {
 		extensions["field"], extensions["reason"] = known.Field, string(known.Reason)
 	}
+	if len(known.Losses) > 0 {
+		extensions["losses"] = known.Losses
+	}
 	return &gqlerror.Error{Err: known, Message: known.Message, Extensions: extensions}
 }
 

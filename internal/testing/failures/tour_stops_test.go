@@ -60,7 +60,7 @@ var stops = []struct{ call, answer string }{
 			repairStreak(input: {program: "gym", userId: "ann"}) { status }
 			undoDay(input: {program: "gym", userId: "ann", date: "2026-03-08"}) { status }
 			excuseEveryone(input: {program: "gym", from: "2026-03-08", to: "2026-03-08"}) { program { id } }
-			again: saveProgram(input: {id: "gym", tags: ["vip"]}) { program { tags } }
+			again: saveProgram(input: {id: "gym", tags: ["vip"]}, force: true) { program { tags } }
 		}`,
 		`{"saveProgram": {"program": {"id": "gym"}}, "updateUser": {"user": {"group": "north"}}, "late": {"status": "CHECKED_IN"},
 		"checkIn": {"status": "CHECKED_IN"}, "excuseUser": {"user": {"repairOffer": {"days": 2}}}, "repairStreak": {"status": "MADE_UP"},

@@ -51,6 +51,9 @@ var Table = []Row{
 	{"trimmed", String, Kept, OfPartition},
 	{"webhook", Hash, Kept, OfPartition},
 	{"lease", String, Temporary, OfPartition},
+	{"parked", SortedSet, Kept, OfPartition},
+	{"erased", String, Kept, OfPartition},
+	{"delivering", String, Temporary, OfAll},
 }
 
 // Row describes all keys whose name is Name, or starts with Name and a colon.
