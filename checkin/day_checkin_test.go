@@ -86,12 +86,12 @@ func TestUndoingADay(t *testing.T) {
 	})
 	s.checkInDaily("06-04", "111101")
 	require.Equal(t, "1111f1", s.states("06-04"))
-	s.adjust(-47, 0)
+	s.adjust(-40, 0)
 
 	assert.Equal(t, checkin.StatusDayNotCounted, s.undo("06-08").Status)
-	assert.Equal(t, &checkin.Reward{Points: -3, Freezes: -1, MakeUpCards: -1, Items: []checkin.Item{{Name: "coupon", Quantity: -2}}},
-		s.undo("06-06").Reward, "a shortfall is forgiven")
-	assert.Equal(t, 47, s.read().PointsEarned)
+	assert.Equal(t, &checkin.Reward{Points: -10, Freezes: -1, MakeUpCards: -1, Items: []checkin.Item{{Name: "coupon", Quantity: -2}}},
+		s.undo("06-06").Reward, "points that were spent are owed")
+	assert.Equal(t, 40, s.read().PointsEarned)
 	assert.Equal(t, 4, s.read().Streak(days.UnitDay).Current, "a rest day is excused again")
 
 	s.undo("06-05")

@@ -21,7 +21,7 @@ func (u *User) MakeUp(day days.Day, free bool) Outcome {
 type funds struct{ cards, quota, points int }
 
 func (u *User) funds() funds {
-	return funds{cards: u.MakeUpCards, quota: u.MakeUpsLeft(), points: u.Points}
+	return funds{cards: u.MakeUpCards, quota: u.MakeUpsLeft(), points: max(0, u.Points)}
 }
 
 func (f funds) minus(cost funds) funds {
@@ -62,7 +62,7 @@ func (u *User) fill(day days.Day, cost funds) Outcome {
 	if cost.quota > 0 {
 		u.MakeUpsUsed, u.MakeUpMonth = u.makeUpsThisMonth()+cost.quota, days.MonthOf(u.Today).From
 	}
-	u.adjust(Adjustment{Points: -cost.points, MakeUpCards: -cost.cards}, ReasonMakeUp, occasion)
+	u.spend(Reward{Points: cost.points, MakeUpCards: cost.cards}, ReasonMakeUp, occasion)
 	reward := u.pay(due.rewards...)
 
 	u.report(Event{Type: EventMadeUp, Date: &day, Reward: reward, Occasion: occasion})

@@ -18,7 +18,7 @@ func (u *User) UndoDay(day days.Day) Outcome {
 	state := u.State(day)
 	u.setState(day, StateMissed)
 	u.excuseUnjudged(days.Range{From: day, To: day})
-	taken := u.takeBack(u.payoutFor(day, state).rewards...)
+	taken := u.takeBack(day, u.payoutFor(day, state).rewards...)
 
 	event := Event{Type: EventDayUndone, Date: &day, Reward: taken, Occasion: u.occasionOf(day)}
 	if i := slices.IndexFunc(u.Arrivals, func(a Arrival) bool { return a.Day == day }); i >= 0 {

@@ -56,6 +56,7 @@ type Record struct {
 	// oldest first.
 	Arrivals []Arrival
 
+	// Points is below zero if more was taken back than the user had left.
 	Points int
 	// PointsEarned is what rewards have paid, whatever was spent since.
 	PointsEarned int

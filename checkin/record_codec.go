@@ -52,7 +52,7 @@ var errDamaged = errors.New("the user record is damaged")
 // They set how long loops run and what a board's member holds.
 func (r *Record) inBounds() bool {
 	within := func(n, limit int) bool { return 0 <= n && n <= limit }
-	return within(r.Points, MaxBalance) && within(r.PointsEarned, MaxBalance) && within(r.Freezes, maxFreezes) &&
+	return within(max(r.Points, -r.Points), MaxBalance) && within(r.PointsEarned, MaxBalance) && within(r.Freezes, maxFreezes) &&
 		within(r.MakeUpCards, maxCards) && within(r.LongestCarried, maxCarried) && within(r.DaysCarried, maxCarried) &&
 		within(r.LogApplied, MaxBalance) &&
 		!slices.ContainsFunc(r.Amounts, func(entry DayAmount) bool { return !within(entry.Amount, MaxBalance) })

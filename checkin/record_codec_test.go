@@ -101,7 +101,7 @@ func TestANewerRecordIsRefused(t *testing.T) {
 
 func TestARecordThatNoRuleCouldWriteIsRefused(t *testing.T) {
 	for name, record := range map[string]checkin.Record{
-		"points":  {Points: -1},
+		"points":  {Points: -checkin.MaxBalance - 1},
 		"freezes": {Freezes: 366},
 		"cards":   {MakeUpCards: 1001},
 		"amount":  {Amounts: []checkin.DayAmount{{Amount: -1}}},

@@ -1,6 +1,6 @@
 package checkin
 
-import "daymark/checkin/fault"
+import "daymark/checkin/days"
 
 // BalanceReason says why a balance changed, where no reward was the cause.
 type BalanceReason string
@@ -10,98 +10,119 @@ const (
 	ReasonAdjustment     BalanceReason = "ADJUSTMENT"
 	ReasonFreezePurchase BalanceReason = "FREEZE_PURCHASE"
 	ReasonMakeUp         BalanceReason = "MAKE_UP"
+	ReasonGiftPurchase   BalanceReason = "GIFT_PURCHASE"
+	ReasonExpiry         BalanceReason = "EXPIRY"
 )
 
-// Adjustment is a change to a user's balances, which may be negative.
-type Adjustment struct {
-	Points, Freezes, MakeUpCards int
-	Note                         *string
+// LedgerKind says where points came from, or where they went.
+type LedgerKind string
+
+// The kinds.
+const (
+	LedgerReward      LedgerKind = "REWARD"
+	LedgerPurchase    LedgerKind = "PURCHASE"
+	LedgerAdjustment  LedgerKind = "ADJUSTMENT"
+	LedgerExpiry      LedgerKind = "EXPIRY"
+	LedgerImport      LedgerKind = "IMPORT"
+	LedgerErasure     LedgerKind = "ERASURE"
+	LedgerCarriedOver LedgerKind = "CARRIED_OVER"
+)
+
+// LedgerKinds is in the schema's order.
+var LedgerKinds = []LedgerKind{
+	LedgerReward, LedgerPurchase, LedgerAdjustment, LedgerExpiry, LedgerImport, LedgerErasure, LedgerCarriedOver,
 }
 
-// BuyFreeze spends the program's price on one freeze.
-func (u *User) BuyFreeze() (Outcome, error) {
-	u.Settle()
-	switch {
-	case !u.openOn(u.Today):
-		return Outcome{Status: StatusClosed}, nil
-	case u.Program.FreezePrice == nil:
-		return Outcome{Status: StatusNotForSale}, nil
-	default:
-		return u.tryAdjust(Adjustment{Points: -*u.Program.FreezePrice, Freezes: 1}, ReasonFreezePurchase), nil
-	}
+// Movement is one change of a user's points, which the commit adds to the ledger.
+type Movement struct {
+	// Day is the program's date.
+	Day      days.Day
+	Kind     LedgerKind
+	Category string
+	Points   int
 }
 
-// Adjust adds or takes away points, freezes and make-up cards: all, or none.
-func (u *User) Adjust(change Adjustment) (Outcome, error) {
-	u.Settle()
-	if err := CheckNote(change.Note); err != nil {
-		return Outcome{}, err
-	}
-	switch {
-	case change.Points > MaxBalance-u.Points:
-		return Outcome{}, fault.Invalid("points", "%d more would take the balance of %d past the limit of %d", change.Points, u.Points, MaxBalance)
-	case change.MakeUpCards > maxCards-u.MakeUpCards:
-		return Outcome{}, fault.Invalid("makeUpCards", "%d more would take the %d held past the limit of %d", change.MakeUpCards, u.MakeUpCards, maxCards)
-	default:
-		return u.tryAdjust(change, ReasonAdjustment), nil
-	}
-}
-
-func (u *User) tryAdjust(change Adjustment, reason BalanceReason) Outcome {
-	switch {
-	case change.Points < -u.Points:
-		return Outcome{Status: StatusNotEnoughPoints}
-	case change.Freezes < -u.Freezes, change.Freezes > u.roomForFreezes():
-		return Outcome{Status: StatusFreezesOutOfRange}
-	case change.MakeUpCards < -u.MakeUpCards:
-		return Outcome{Status: StatusNotEnoughCards}
-	}
-	if !change.empty() {
-		u.adjust(change, reason, "")
-		u.touch()
-	}
-	return Outcome{Status: StatusAdjusted}
-}
-
-func (a Adjustment) empty() bool { return a.Points == 0 && a.Freezes == 0 && a.MakeUpCards == 0 }
-
-// adjust makes and reports every change of balance that is not a reward, so
-// that a user's events add up to their points.
-func (u *User) adjust(change Adjustment, reason BalanceReason, occasion string) {
-	if change.empty() {
+// book is the only place where points change, so the ledger misses nothing.
+func (u *User) book(kind LedgerKind, category string, points int) {
+	if points == 0 {
 		return
 	}
-	reward := Reward{Points: change.Points, Freezes: change.Freezes, MakeUpCards: change.MakeUpCards, Items: []Item{}}
-	u.credit(reward)
-	event := Event{Type: EventBalanceAdjusted, Reward: &reward, Reason: &reason, Occasion: occasion}
-	if change.Note != nil && *change.Note != "" {
-		event.Note = change.Note
+	u.Points += points
+	u.Movements = append(u.Movements, Movement{Day: u.programDate(), Kind: kind, Category: category, Points: points})
+}
+
+// programDate returns today in the program's zone, by which points are booked.
+func (u *User) programDate() days.Day {
+	if u.OwnZone == "" && !u.Now.Before(u.ZoneChange.Until) {
+		return u.Today
 	}
-	u.report(event)
+	return u.Program.Timeline().DayAt(u.Now)
+}
+
+// credit changes the three balances by amounts that are known to fit.
+func (u *User) credit(kind LedgerKind, category string, change Reward) {
+	u.book(kind, category, change.Points)
+	u.Freezes += change.Freezes
+	u.MakeUpCards += change.MakeUpCards
 }
 
 // pay credits drawn rewards and returns their sum as it was credited, or nil if
 // nothing was. What does not fit is dropped.
 func (u *User) pay(rewards ...Reward) *Reward {
-	paid := sum(rewards).atMost(MaxBalance-u.Points, u.roomForFreezes(), maxCards-u.MakeUpCards)
-	u.credit(paid)
+	paid := u.fitting(sum(rewards))
+	u.credit(LedgerReward, "", paid)
 	u.PointsEarned += min(paid.Points, MaxBalance-u.PointsEarned)
 	return paid.orNil()
 }
 
-// takeBack is the reverse of pay, and answers in negative numbers. What the
-// user has spent since is forgiven.
-func (u *User) takeBack(rewards ...Reward) *Reward {
-	taken := sum(rewards).atMost(u.Points, u.Freezes, u.MakeUpCards).negated()
-	u.credit(taken)
+// takeBack is the reverse of a pay on that date of the program, and answers in
+// negative numbers. It can leave points below zero, but takes freezes and cards
+// only as far as the user holds them.
+func (u *User) takeBack(_ days.Day, rewards ...Reward) *Reward {
+	taken := sum(rewards).atMost(MaxBalance+u.Points, u.Freezes, u.MakeUpCards).negated()
+	u.credit(LedgerReward, "", taken)
 	u.PointsEarned = max(0, u.PointsEarned+taken.Points)
 	return taken.orNil()
 }
 
-func (u *User) credit(change Reward) {
-	u.Points += change.Points
-	u.Freezes += change.Freezes
-	u.MakeUpCards += change.MakeUpCards
+// affords reports whether the user can pay a price. What is free can be had
+// below zero too.
+func (u *User) affords(price int) bool { return price <= max(0, u.Points) }
+
+// spend takes a price that the user affords, and reports it.
+func (u *User) spend(price Reward, reason BalanceReason, occasion string) {
+	u.trade(price.negated(), reason, occasion)
+}
+
+// refund returns what fits of a price, and reports it. Its occasion must differ
+// from that of the spending.
+func (u *User) refund(price Reward, reason BalanceReason, occasion string) {
+	u.trade(u.fitting(price), reason, occasion)
+}
+
+func (u *User) trade(change Reward, reason BalanceReason, occasion string) {
+	u.credit(LedgerPurchase, "", change)
+	u.reportBalance(change, Event{Reason: &reason, Occasion: occasion})
+}
+
+// importPoints books the difference between a balance from another system and
+// the user's own.
+func (u *User) importPoints(balance int) { u.book(LedgerImport, "", balance-u.Points) }
+
+// reportBalance reports a change of balance that is not a reward, so that a
+// user's events add up to their points.
+func (u *User) reportBalance(change Reward, event Event) {
+	if change.empty() {
+		return
+	}
+	change.Items = []Item{}
+	event.Type, event.Reward = EventBalanceAdjusted, &change
+	u.report(event)
+}
+
+// fitting returns as much of a reward as the user has room for.
+func (u *User) fitting(reward Reward) Reward {
+	return reward.atMost(MaxBalance-u.Points, u.roomForFreezes(), maxCards-u.MakeUpCards)
 }
 
 func (u *User) roomForFreezes() int { return max(0, u.Program.MaxFreezes-u.Freezes) }

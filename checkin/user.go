@@ -23,6 +23,8 @@ type User struct {
 	// Settling alone does not set it: a refusal writes nothing.
 	Changed bool
 	Events  []Event
+	// Movements holds each change of the user's points.
+	Movements []Movement
 
 	timeline days.Timeline
 	luck     luck
@@ -64,10 +66,7 @@ func (u *User) derive() {
 	u.dropRemovedTags()
 
 	// A board can be read for one period after its own, by the program's date.
-	today := u.Today
-	if u.OwnZone != "" || u.Now.Before(u.ZoneChange.Until) {
-		today = u.Program.Timeline().DayAt(u.Now)
-	}
+	today := u.programDate()
 	u.dropArrivals(days.Range{From: days.MinStored, To: today - 2})
 	lastWeek := u.Program.Periods(days.UnitWeek).Period(today - days.PerWeek)
 	u.dropAmounts(days.Range{From: days.MinStored, To: min(lastWeek.From, u.Today-maxLateDays) - 1})

@@ -10,6 +10,7 @@ import (
 // those. Erasing stays set while any are left; after that the record is zero.
 func (u *User) Erase() {
 	dates := slices.Collect(u.CheckedIn.All())
+	u.book(LedgerErasure, "", -u.Points)
 	u.Record, u.Changed = Record{}, true
 	if len(dates) > sliceDays {
 		u.CheckedIn, u.Erasing, u.WrittenAt = days.Of(dates[:len(dates)-sliceDays]...), true, u.Now

@@ -176,7 +176,8 @@ func (u *User) Adopt(past Past) error {
 	if err := fault.Between("points", past.Points, 0, MaxBalance); err != nil {
 		return err
 	}
-	u.Points, u.OwnZone, u.Changed = past.Points, days.ZoneName(past.TimeZone), true
+	u.importPoints(past.Points)
+	u.OwnZone, u.Changed = days.ZoneName(past.TimeZone), true
 	if err := u.locate(); err != nil {
 		return fault.Invalid("time_zone", "%v", err)
 	}

@@ -169,7 +169,7 @@ func (u *User) buyFreeze() Answer {
 
 func (u *User) adjust(change checkin.Reward, reason checkin.BalanceReason, note *string) Answer {
 	switch {
-	case u.points+change.Points < 0:
+	case change.Points < 0 && u.points+change.Points < 0:
 		return Answer{Status: "NOT_ENOUGH_POINTS"}
 	case u.freezes+change.Freezes < 0, change.Freezes > 0 && u.freezes+change.Freezes > u.world.Program.MaxFreezes:
 		return Answer{Status: "FREEZES_OUT_OF_RANGE"}

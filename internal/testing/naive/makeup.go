@@ -22,7 +22,7 @@ func (u *User) makeUpStatus(day days.Day, free bool) checkin.Status {
 	case u.cards > 0:
 	case u.makeUpsLeft() == 0:
 		return "QUOTA_USED"
-	case u.points < rules.Price:
+	case rules.Price > 0 && u.points < rules.Price:
 		return "NOT_ENOUGH_POINTS"
 	}
 	return "MADE_UP"

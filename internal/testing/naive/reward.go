@@ -183,14 +183,9 @@ func (u *User) credit(points int, owed due) checkin.Reward {
 	return paid
 }
 
-// takeBack is the opposite of pay, and forgives what the user lacks.
+// takeBack is the opposite of pay, and forgives the freezes and cards that the user lacks.
 func (u *User) takeBack(owed due) *checkin.Reward {
-	_, drawn := u.draws[owed.occasion]
-	points := min(u.points, u.draw(owed, func() int { return u.points - u.world.shownPoints(u) }))
-	if points == u.points && !drawn {
-		// A balance that is emptied does not show how much was drawn.
-		delete(u.draws, owed.occasion)
-	}
+	points := u.draw(owed, func() int { return u.points - u.world.shownPoints(u) })
 	taken := checkin.Reward{
 		Points: -points, Freezes: -min(u.freezes, owed.freezes), MakeUpCards: -min(u.cards, owed.cards), Items: sumItems(owed.items),
 	}

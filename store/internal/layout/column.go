@@ -12,7 +12,7 @@ type Column string
 const (
 	// IDColumn leads from a number to the user's id.
 	IDColumn Column = "ids"
-	// PointsColumn holds each balance above 0, so that they can be summed without
+	// PointsColumn holds each balance that is not 0, so that they can be summed without
 	// reading the records. A running sum would be smaller, but could not be checked
 	// while writes go on.
 	PointsColumn Column = "points"
