@@ -11,15 +11,20 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"daymark/checkin"
 	"daymark/internal/importer"
 )
 
 type importCommand struct {
-	File fileFlags `embed:""`
+	File    fileFlags `embed:""`
+	AllRows bool      `help:"Take the rows whatever a column such as status or value says of them."`
 }
 
 func (c *importCommand) Run(ctx context.Context, p *process) error {
-	return c.File.run(ctx, p, importer.ReadLog)
+	return c.File.run(ctx, p, func(file io.Reader, options importer.FileOptions) (*importer.File, error) {
+		options.AllRows = c.AllRows
+		return importer.ReadLog(file, options)
+	})
 }
 
 type importStreaksCommand struct {
@@ -36,15 +41,18 @@ func (c *importStreaksCommand) Run(ctx context.Context, p *process) error {
 
 // fileFlags are shared by the imports that read a file.
 type fileFlags struct {
-	File        string `arg:"" help:"A file with commas, semicolons or tabs, or of JSON Lines, gzipped or not; or - for standard input."`
-	Format      string `enum:",csv,jsonl" default:"" placeholder:"csv|jsonl" help:"The file's format. Without it, a name that ends in .jsonl or .ndjson means jsonl."`
-	NoHeader    bool   `help:"The first line is a row. The column flags then take numbers, from 1."`
-	UserColumn  string `placeholder:"NAME" help:"The column of user ids, if it has none of the usual names. In JSON Lines, a path such as user.id."`
-	TimeColumn  string `placeholder:"NAME" help:"The column of dates or times, if it has none of the usual names."`
-	ClockColumn string `placeholder:"NAME" help:"The column of times of day that go with a column of dates, if it has none of the usual names."`
-	DateFormat  string `enum:",mdy,dmy" default:"" placeholder:"mdy|dmy" help:"Whether 3/1/2026 is 1 March (mdy) or 3 January (dmy)."`
-	TimeLayout  string `placeholder:"PATTERN" help:"A strptime pattern for times in an unusual form, such as '%I:%M %p %B %d, %Y'."`
-	Encoding    string `placeholder:"NAME" help:"The encoding of a file that is not UTF-8 and has no byte-order mark, such as gbk or windows-1252."`
+	File        string   `arg:"" help:"Text with commas, semicolons, tabs or |, an Excel workbook, a JSON array or JSON Lines, gzipped or not; or - for standard input."`
+	Format      string   `enum:",csv,jsonl" default:"" placeholder:"csv|jsonl" help:"The file's format. Without it, a name that ends in .jsonl or .ndjson means jsonl."`
+	Sheet       string   `placeholder:"NAME" help:"The sheet to read, in a workbook that has several."`
+	Where       []string `sep:"none" placeholder:"CONDITION" help:"Take only the rows that meet column=value, column!=value or column>number. It may repeat."`
+	User        string   `placeholder:"ID" help:"The user, for a file of one user."`
+	NoHeader    bool     `help:"The first line is a row. The column flags then take numbers, from 1."`
+	UserColumn  string   `placeholder:"NAME" help:"The column of user ids, if it has none of the usual names. In JSON, a path such as user.id."`
+	TimeColumn  string   `placeholder:"NAME" help:"The column of dates or times, if it has none of the usual names."`
+	ClockColumn string   `placeholder:"NAME" help:"The column of times of day that go with a column of dates, if it has none of the usual names."`
+	DateFormat  string   `enum:",mdy,dmy" default:"" placeholder:"mdy|dmy" help:"Whether 3/1/2026 is 1 March (mdy) or 3 January (dmy)."`
+	TimeLayout  string   `placeholder:"PATTERN" help:"A strptime pattern for times in an unusual form, such as '%I:%M %p %B %d, %Y'."`
+	Encoding    string   `placeholder:"NAME" help:"The encoding of a file that is not UTF-8 and has no byte-order mark, such as gbk or windows-1252."`
 
 	Import importFlags `embed:""`
 }
@@ -59,6 +67,9 @@ func (f fileFlags) options() importer.FileOptions {
 		Encoding:    f.Encoding,
 		JSONLines:   f.Format == "jsonl" || f.Format == "" && jsonLinesName.MatchString(f.File),
 		NoHeader:    f.NoHeader,
+		Sheet:       f.Sheet,
+		Where:       f.Where,
+		User:        f.User,
 		UserColumn:  f.UserColumn,
 		TimeColumn:  f.TimeColumn,
 		ClockColumn: f.ClockColumn,
@@ -71,6 +82,12 @@ func (f fileFlags) run(ctx context.Context, p *process, read func(io.Reader, imp
 	options := f.options()
 	if options.JSONLines && options.NoHeader {
 		return errors.New("--no-header is for a table, and JSON Lines name their own columns")
+	}
+	if f.User != "" && f.UserColumn != "" {
+		return errors.New("--user is for a file of one user, so it takes no --user-column")
+	}
+	if err := checkin.CheckID("--user", f.User); f.User != "" && err != nil {
+		return err
 	}
 	input, name, size := p.stdin, "standard input", int64(-1)
 	if f.File != "-" {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -12,8 +11,8 @@ import (
 type importBitmapsCommand struct {
 	From   string      `required:"" placeholder:"URL" help:"The Redis that holds the bitmaps. It is only read."`
 	Keys   string      `required:"" placeholder:"PATTERN" help:"How a day's key is named, with {yyyy} or {yy}, {mm} or {m}, and {dd} or {d}: checkin_{yy}{mm}{dd}."`
-	Since  *days.Day   `placeholder:"DATE" help:"Leave out keys before this date. A user's own key, such as checkin_250704, can look like one."`
-	Until  *days.Day   `placeholder:"DATE" help:"Leave out keys after this date."`
+	Since  days.Day    `required:"" placeholder:"DATE" help:"The first day of the old system. It is needed because a user's own key, such as checkin_250704, can look like a day's."`
+	Until  days.Day    `required:"" placeholder:"DATE" help:"Its last day."`
 	Import importFlags `embed:""`
 }
 
@@ -22,7 +21,7 @@ func (c *importBitmapsCommand) Run(ctx context.Context, p *process) error {
 	if err != nil {
 		return fmt.Errorf("--keys: %w", err)
 	}
-	days := days.Range{From: *cmp.Or(c.Since, new(days.Min)), To: *cmp.Or(c.Until, new(days.Max))}
+	days := days.Range{From: c.Since, To: c.Until}
 	if days.From > days.To {
 		return fmt.Errorf("--since: %s is after --until, %s", days.From, days.To)
 	}

@@ -15,6 +15,8 @@ import (
 	"daymark/internal/testing/redistest"
 )
 
+const since, until = "--since=2026-01-01", "--until=2026-06-01"
+
 // oldRedis returns a source, and the URL of an account that can only read it.
 func oldRedis(t *testing.T) (*redis.Client, string) {
 	t.Helper()
@@ -46,7 +48,7 @@ func TestTheBitmapRecipeKeepsItsStreaksAndCounts(t *testing.T) {
 		}
 	}
 
-	output := mustImport(t, site, "", "import-bitmaps", "--from", from, "--keys", "checkin_{yy}{mm}{dd}")
+	output := mustImport(t, site, "", "import-bitmaps", since, until, "--from", from, "--keys", "checkin_{yy}{mm}{dd}")
 	assert.Contains(t, output.Stdout, "  Keys        100 (2026-02-22 to 2026-06-01)\n  Other keys  skipped 9 without a date,")
 	assert.Contains(t, output.Stdout, "Users       9\n")
 
@@ -78,7 +80,7 @@ func TestEachKeyPatternFindsItsOwnDays(t *testing.T) {
 
 	for offset, pattern := range []string{"{yyyy}{mm}{dd}_au", "trackist_login_{yyyy}-{m}-{d}", "{app}[1]*:{dd}.{mm}.{yy}"} {
 		program := strconv.Itoa(offset)
-		mustImport(t, site, "", "import-bitmaps", "--from", from, "--keys", pattern, "--program", program)
+		mustImport(t, site, "", "import-bitmaps", since, until, "--from", from, "--keys", pattern, "--program", program)
 		assert.Equal(t, []string{program + ",2026-03-01,CHECKED_IN,false"}, exportedRows(t, site, "--program", program), pattern)
 	}
 }
@@ -90,10 +92,11 @@ func TestUsersOwnKeysThatLookLikeDaysCanBeLeftOut(t *testing.T) {
 		setBit(t, old, key, 5)
 	}
 	args := []string{"import-bitmaps", "--from", from, "--keys", "checkin_{yy}{mm}{dd}"}
+	assert.Contains(t, tryImport(t, site, "", args...).Stderr, "missing flags: --since=DATE, --until=DATE")
 
-	refused := tryImport(t, site, "", args...)
+	refused := tryImport(t, site, "", append(args, since, "--until=2031-01-01")...)
 	assert.Equal(t, 1, refused.Code)
-	assert.Regexp(t, `key "checkin_301225" is in the future.*--since and --until\nkey "checkin_260602" is in the future.*user "5"`, refused.Stderr)
+	assert.Regexp(t, `key "checkin_301225" is in the future.*--since and --until.*\nkey "checkin_260602" is in the future.*user "5"`, refused.Stderr)
 	assert.Empty(t, exportedRows(t, site))
 
 	output := mustImport(t, site, "", append(args, "--since", "2026-03-01", "--until", "2026-03-01")...)
@@ -112,7 +115,7 @@ func TestABitmapImportNamesItsMistakes(t *testing.T) {
 		"--since: 2026-03-02 is after":       {"--from", from, "--keys", keys, "--since", "2026-03-02", "--until", "2026-03-01"},
 		"--from: not a URL such as redis://": {"--from", from + ":secret", "--keys", keys},
 	} {
-		output := tryImport(t, site, "", append([]string{"import-bitmaps"}, args...)...)
+		output := tryImport(t, site, "", append([]string{"import-bitmaps", since, until}, args...)...)
 		assert.Equal(t, 1, output.Code)
 		assert.Contains(t, output.Stderr, want)
 		assert.NotContains(t, output.Stderr, ":word")
@@ -130,13 +133,13 @@ func TestABitmapImportReadsEveryNodeOfACluster(t *testing.T) {
 	// This refusal must not pass for that of a Redis which is no Cluster.
 	node.Do(t, "acl", "setuser", "default", "-cluster|info")
 
-	output := mustImport(t, apitest.Redis(t), "", "import-bitmaps", "--from", node.URL(), "--keys", "{yyyy}{mm}{dd}")
+	output := mustImport(t, apitest.Redis(t), "", "import-bitmaps", since, until, "--from", node.URL(), "--keys", "{yyyy}{mm}{dd}")
 	assert.Contains(t, output.Stdout, "Days added  20\n")
 }
 
 func TestABitmapImportReadsARedisThatIsOlderThanHello(t *testing.T) {
 	old := redistest.New(t, "--rename-command", "hello", "")
 	old.Do(t, "setbit", "20260301", 5, 1)
-	output := mustImport(t, apitest.Embedded(t), "", "import-bitmaps", "--from", old.URL(), "--keys", "{yyyy}{mm}{dd}")
+	output := mustImport(t, apitest.Embedded(t), "", "import-bitmaps", since, until, "--from", old.URL(), "--keys", "{yyyy}{mm}{dd}")
 	assert.Contains(t, output.Stdout, "Days added  1\n")
 }

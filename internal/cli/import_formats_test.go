@@ -30,6 +30,9 @@ func TestEachFormatHasItsFlags(t *testing.T) {
 		"LOG.NDJSON.GZ": {packed.String(), paths},
 		"log.json":      {object, append(paths, "--format=jsonl")},
 		"clock.dat":     {"ann\t1 Mar 26\t8h\n", []string{"import", "--no-header", "--user-column=1", "--time-column=2", "--clock-column=3", "--time-layout=%d %b %y %Hh"}},
+		"array.json":    {"[" + object + "]", paths},
+		"ann.csv":       {"date,done\n2026-03-01,\"yes, early\"\n2026-03-02,no\n", []string{"import", "--user=ann", "--where", "done=yes, early"}},
+		"all.csv":       {"uid,date,value\nann,2026-03-01,0\n", []string{"import", "--all-rows"}},
 		"streaks.csv":   {"uid,last_checkin,run\nann,2026-03-01,1\n", []string{"import-streaks", "--count-column=run"}},
 	} {
 		site, path := apitest.Embedded(t), filepath.Join(t.TempDir(), name)

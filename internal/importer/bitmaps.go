@@ -92,7 +92,7 @@ func (b *Bitmaps) find(ctx context.Context, options BitmapOptions) error {
 			b.Skipped.OutOfRange++
 		case day > latest:
 			options.Report(BadRow{Value: name, Reason: fmt.Sprintf(
-				"is in the future, on %s: if it is a user's own key, others may look like past days, so set --since and --until", day)})
+				"is in the future, on %s: it may be a user's own key, so set --since and --until to the days on which the old system ran", day)})
 		default:
 			entry := checkin.EntryOn(day)
 			b.keys = append(b.keys, dayKey{name: name, day: day, entry: entry, safe: entry.SafeAt(options.Now)})

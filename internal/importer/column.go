@@ -16,6 +16,8 @@ type column struct {
 	optional     bool
 	// yields makes the column absent where its name leads to one that is taken.
 	yields bool
+	// tested marks a column that only says which rows count, and so may be one of the others.
+	tested bool
 
 	// name and index say where it was found. index is -1 if it was not.
 	name  string

@@ -11,7 +11,7 @@ type dialect struct {
 	mysql bool
 }
 
-var separators = []string{",", ";", "\t"}
+var separators = []string{",", ";", "\t", "|"}
 
 // dialectOf takes a first line with tabs and no quotes for the output of mysql
 // --batch, in a kind of file that may come from there.

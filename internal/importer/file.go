@@ -1,14 +1,13 @@
 package importer
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
-
-	"daymark/checkin"
 )
 
 // FileOptions say how to read a file. Only Now and Report are required.
@@ -18,6 +17,15 @@ type FileOptions struct {
 	JSONLines bool
 	// NoHeader is a table whose columns are numbers, from 1.
 	NoHeader bool
+	// Sheet is needed for a workbook that has several.
+	Sheet string
+
+	// User is the id for a file of one user.
+	User string
+	// Where holds the conditions that a row must meet, such as status=Present.
+	Where []string
+	// AllRows takes a log's rows whatever its outcome columns say.
+	AllRows bool
 
 	UserColumn, TimeColumn, ClockColumn, CountColumn string
 
@@ -36,11 +44,18 @@ type File struct {
 	// Reading says which columns and which order of dates were taken.
 	Reading string
 
-	options FileOptions
-	kind    kind
-	rows    rows
-	times   *times
-	groups  groups
+	options    FileOptions
+	kind       kind
+	lines      *lines
+	rows       rows
+	conditions []*condition
+	outcomes   []*outcome
+	// leftOut counts the rows that do not meet the conditions.
+	leftOut int
+	// onlyUser is what a file of one user calls them.
+	onlyUser string
+	times    *times
+	groups   groups
 	// undated holds the rows that wait for the file to show its order of dates.
 	undated list[undatedRow]
 	// joined is set once a time has been put together from two columns.
@@ -55,7 +70,9 @@ type kind struct {
 	// clock holds the other half of a time that is split over two columns.
 	user, time, clock *column
 	others            []*column
-	mysql             bool
+	// state is a log's column of states, which is among the others.
+	state *column
+	mysql bool
 	// read takes the other columns of the current row, and adds it to the file.
 	read func(*File, fileRow) *BadRow
 }
@@ -92,18 +109,31 @@ func readFile(file io.Reader, options FileOptions, kind kind) (*File, error) {
 	kind.time.chosen, kind.time.flag = options.TimeColumn, "--time-column"
 	kind.clock.chosen, kind.clock.flag = options.ClockColumn, "--clock-column"
 	kind.clock.optional, kind.clock.yields = options.ClockColumn == "", options.ClockColumn == ""
-	columns := append([]*column{kind.user, kind.time, kind.clock}, kind.others...)
+	kind.user.optional = options.User != ""
 
 	times, err := newTimes(options.DateOrder, options.TimeLayout)
 	if err != nil {
 		return nil, err
 	}
 	f := &File{options: options, kind: kind, times: times}
-	f.rows, err = f.open(file, columns)
-	if err != nil {
+	if f.conditions, err = parseConditions(options.Where); err != nil {
 		return nil, err
 	}
-	if err := f.readRows(); err != nil {
+	if kind.state != nil && !options.AllRows {
+		f.outcomes = outcomesOf(kind.state, f.conditions)
+	}
+	if f.lines, err = newLines(file, options); err != nil {
+		return nil, err
+	}
+	if f.lines.workbook != nil {
+		defer f.lines.workbook.close()
+	}
+	columns := f.columns()
+	if f.rows, err = f.open(columns); err != nil {
+		return nil, err
+	}
+	f.outcomes = slices.DeleteFunc(f.outcomes, func(o *outcome) bool { return o.column.name == "" || o.column.index < 0 && !f.lines.isJSON })
+	if err := cmp.Or(f.readRows(), f.checkChoice()); err != nil {
 		return nil, err
 	}
 	if f.decimalID != "" && !f.plainIDs {
@@ -114,15 +144,28 @@ func readFile(file io.Reader, options FileOptions, kind kind) (*File, error) {
 		return nil, err
 	}
 	f.Reading = f.describe(columns)
+	f.lines, f.rows = nil, nil // A workbook holds much memory.
 	return f, nil
 }
 
-func (f *File) open(file io.Reader, columns []*column) (rows, error) {
-	text, err := newLines(file, f.options)
+// columns lists all that are looked for. One that yields must follow those that it yields to.
+func (f *File) columns() []*column {
+	columns := append([]*column{f.kind.user, f.kind.time, f.kind.clock}, f.kind.others...)
+	for _, o := range f.outcomes {
+		if !o.isState {
+			columns = append(columns, o.column)
+		}
+	}
+	for _, c := range f.conditions {
+		columns = append(columns, c.column)
+	}
+	return columns
+}
+
+func (f *File) open(columns []*column) (rows, error) {
+	text := f.lines
 	switch {
-	case err != nil:
-		return nil, err
-	case f.options.JSONLines:
+	case text.isJSON:
 		return openObjects(text, columns)
 	case f.options.NoHeader:
 		return openNumbered(text, columns, f.kind.mysql)
@@ -137,103 +180,19 @@ func (f *File) open(file io.Reader, columns []*column) (rows, error) {
 	return &table{header: header, lines: text}, nil
 }
 
-func (f *File) readRows() error {
-	for {
-		line, err := f.rows.next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		f.Rows++
-		f.report(f.readRow(line))
-		if err := f.times.checkOrder(); err != nil {
-			return fmt.Errorf("line %d: %w", line, err)
-		}
-	}
-}
-
-func (f *File) readRow(line int) *BadRow {
-	if bad := f.rows.check(); bad != nil {
-		return bad
-	}
-	row := fileRow{line: line, time: f.rows.value(f.kind.time)}
-	written := f.rows.value(f.kind.user)
-	var err error
-	row.userID, err = unescapeID(written)
-	switch {
-	case err != nil:
-		return f.refuse(row, f.kind.user, err)
-	case f.plainIDs || !decimalNumber.MatchString(written):
-		f.plainIDs = true
-	case f.decimalID == "":
-		f.decimalID = written
-	}
-	if whole, ok := f.times.join(row.time, f.rows.value(f.kind.clock), !f.kind.clock.optional); ok {
-		row.time, f.joined = whole, true
-	}
-	return f.kind.read(f, row)
-}
-
-// refuse blames the current row's value in a column.
-func (f *File) refuse(row fileRow, c *column, reason error) *BadRow {
-	return &BadRow{Line: row.line, Column: c.name, Value: f.rows.value(c), Reason: reason.Error()}
-}
-
-func (f *File) report(bad *BadRow) {
-	if bad != nil {
-		f.options.Report(*bad)
-	}
-}
-
-// add dates a row and files it under its user.
-func (f *File) add(row fileRow) *BadRow {
-	at, form, err := f.times.parse(row.time)
-	if errors.Is(err, errOpenOrder) {
-		texts := &f.groups.texts
-		f.undated.add(undatedRow{
-			userID: texts.add(row.userID), time: texts.add(row.time), line: uint32(row.line), entry: row.entry, profile: row.profile, ownDate: row.ownDate,
-		})
-		return nil
-	}
-	if err != nil {
-		return &BadRow{Line: row.line, Column: f.kind.time.name, Value: row.time, Reason: err.Error()}
-	}
-	if row.ownDate && form == checkin.BareDate {
-		form = checkin.OwnDate
-	}
-	row.entry.millis, row.entry.form = at.UnixMilli(), form
-	return f.groups.addEntry(row, f.options.Now)
-}
-
-func (f *File) addUndated() error {
-	for i := range f.undated.length {
-		kept, texts := f.undated.at(i+1), &f.groups.texts
-		row := fileRow{
-			userID: texts.at(kept.userID), time: texts.at(kept.time), line: int(kept.line),
-			entry: kept.entry, profile: kept.profile, ownDate: kept.ownDate,
-		}
-		if f.times.order() == "" {
-			return fmt.Errorf("line %d, column %s: %q %w, and no row settles it: pass --date-format mdy or dmy",
-				row.line, f.kind.time.name, row.time, errOpenOrder)
-		}
-		f.report(f.add(row))
-	}
-	f.undated = list[undatedRow]{}
-	return nil
-}
-
 func (f *File) describe(columns []*column) string {
 	var names []string
 	for _, c := range columns {
-		if c.index >= 0 && (c != f.kind.clock || f.joined) {
+		if c.index >= 0 && !c.tested && (c != f.kind.clock || f.joined) {
 			names = append(names, c.name)
 		}
 	}
 	reading := "columns " + strings.Join(names, ", ")
 	if order := f.times.order(); f.times.shown[order] != "" {
 		reading += fmt.Sprintf("; dates as %s, which %q shows", order, f.times.shown[order])
+	}
+	if len(f.conditions) > 0 {
+		reading += fmt.Sprintf("; %d left out by --where", f.leftOut)
 	}
 	return reading
 }

@@ -14,20 +14,19 @@ var (
 	jsonObject = regexp.MustCompile(`\A\s*\{\s*"`)
 )
 
+const jsonAdvice = "if its keys are user ids, convert it with jq 'to_entries | map({user_id: .key} + .value)'; " +
+	"if its rows are under a key such as data, with jq '.data'; if they follow each other, with jq -s '.'"
+
 // checkFormat refuses a file by the name of its format, which its start shows.
 // Advice about columns would not help with any of these.
 func checkFormat(start []byte, jsonLines bool) error {
 	switch {
-	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		return errors.New("it is an Excel workbook (.xlsx) or another ZIP archive: save the sheet as CSV, or unpack the archive, and import that")
 	case bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")):
-		return errors.New("it is an Excel workbook (.xls): save the sheet as CSV, and import that")
+		return errors.New("it is an old Excel workbook (.xls), or has a password: save it as .xlsx without one, and import that")
 	case sqlDump.Match(start):
 		return errors.New("it is an SQL dump: load it into a database, and import what a query prints, as with mysql --batch or psql --csv")
-	case jsonArray.Match(start):
-		return errors.New("it is a JSON array: turn it into JSON Lines with jq -c '.[]', and import that with --format jsonl")
 	case jsonObject.Match(start) && !jsonLines:
-		return errors.New("it is JSON: if it has one object on each line, pass --format jsonl")
+		return errors.New("it is JSON, but no array: if it has one object on each line, pass --format jsonl; " + jsonAdvice)
 	default:
 		return nil
 	}

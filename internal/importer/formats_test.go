@@ -34,6 +34,10 @@ func TestOtherShapesOfALogReadAsTheCleanOne(t *testing.T) {
 		"no header":                    {"\n   007\t2026-03-01 08:00\t1,0,1\n9007199254740993\t2026-03-14\t\n", numbered},
 		"no header, a quoted sign":     {"007,2026-03-01,\"a;b\"\n9007199254740993,2026-03-14,\n", numbered},
 		"no header, a time of day":     {"23:59;1.3.2026;007\n8:00;14.3.2026;9007199254740993\n", options{NoHeader: true, UserColumn: "3", TimeColumn: "2", ClockColumn: "1"}},
+		"no header, bars":              {"007|2026-03-01\n9007199254740993|2026-03-14\n", numbered},
+		"no header, a bar in a note":   {"007,2026-03-01,a|b\n9007199254740993,2026-03-14,\n", numbered},
+		"no header, longer rows":       {"007;2026-03-01\n9007199254740993;2026-03-14;Sat\n", numbered},
+		"a JSON array":                 {text: "\ufeff [" + strings.Replace(objects, "\r\n", ",", 1) + "]\n"},
 		"gzip":                         {text: gzipped(t, "uid,day\n007,2026-03-01\n") + gzipped(t, "9007199254740993,2026-03-14\n")},
 		"JSON Lines":                   {objects, options{JSONLines: true}},
 		"JSON Lines with gzip":         {gzipped(t, "\ufeff"+objects), options{JSONLines: true}},
@@ -61,14 +65,13 @@ func TestOtherShapesOfALogReadAsTheCleanOne(t *testing.T) {
 
 func TestABadObjectIsNamedAndTheRestAreRead(t *testing.T) {
 	for line, want := range map[string]string{
-		`{"uid":"a","day":"2026-03-01"`:           `line 1: "{\"uid\":\"a\",\"day\":\"2026-03-01\"" is not a JSON object`,
-		`{"day":"2026-03-01"}`:                    `line 1, column uid: "" is no user id`,
-		`{"uid":null,"day":"2026-03-01"}`:         `is no user id`,
-		`{"uid":{"id":1},"day":"2026-03-01"}`:     `is not text or a number: name a key with --user-column`,
-		`{"uid":false,"day":"2026-03-01"}`:        `is not text or a number`,
-		`{"uid":"x\ud83d","day":"2026-03-01"}`:    `is not text in this encoding`,
-		`{"uid":1.23457e+18,"day":"2026-03-01"}`:  `has rounded`,
-		`{"uid":"a","day":20260301,"state":"TX"}`: `column state: "TX" is not CHECKED_IN`,
+		`{"uid":"a","day":"2026-03-01"`:          `line 1: "{\"uid\":\"a\",\"day\":\"2026-03-01\"" is not a JSON object`,
+		`{"day":"2026-03-01"}`:                   `line 1, column uid: "" is no user id`,
+		`{"uid":null,"day":"2026-03-01"}`:        `is no user id`,
+		`{"uid":{"id":1},"day":"2026-03-01"}`:    `is not text or a number: name a key with --user-column`,
+		`{"uid":false,"day":"2026-03-01"}`:       `is not text or a number`,
+		`{"uid":"x\ud83d","day":"2026-03-01"}`:   `is not text in this encoding`,
+		`{"uid":1.23457e+18,"day":"2026-03-01"}`: `has rounded`,
 	} {
 		users, bad, err := read(t, importer.ReadLog, line+"\n"+`{"uid":"b","day":"2026-03-01"}`, options{JSONLines: true})
 		require.NoError(t, err, line)
@@ -76,6 +79,16 @@ func TestABadObjectIsNamedAndTheRestAreRead(t *testing.T) {
 		assert.Contains(t, bad[0], want)
 		assert.Equal(t, []string{"b 2026-03-01"}, daysOf(users), line)
 	}
+}
+
+func TestABadItemOfAnArrayIsNamedByItsLine(t *testing.T) {
+	text := "[\n" + strings.Repeat("{\n\"uid\": \"a\", \"day\": 20260301\n},\n", 150) + "{\n\"uid\": \"b\", \"day\": 1\n},\n7]"
+	users, bad, err := read(t, importer.ReadLog, text, options{})
+	require.NoError(t, err)
+	require.Len(t, bad, 2)
+	assert.Contains(t, bad[0], `line 452, column day: "1" is not a date`)
+	assert.Equal(t, `line 455: "7" is not a JSON object`, bad[1])
+	assert.Equal(t, []string{"a 2026-03-01"}, daysOf(users))
 }
 
 func TestAnOptionalKeyCountsWhereverItFirstComes(t *testing.T) {
@@ -100,16 +113,23 @@ func TestAFileOfTheWrongShapeIsRefusedWithWhatToDo(t *testing.T) {
 		{rows, options{NoHeader: true, UserColumn: "1", TimeColumn: "1"}, "cannot be read as two things"},
 		{rows, options{NoHeader: true, UserColumn: "1", TimeColumn: "3"}, "line 1 has no column 3"},
 		{text: "uid,day\n1001.0,2026-03-01\n1002.0,2026-03-01\n", want: `like "1001.0": a tool has turned them into decimals`},
-		{text: "PK\x03\x04\x14\x00", want: "Excel workbook (.xlsx)"},
+		{text: "PK\x03\x04\x14\x00", want: "it is not an Excel workbook"},
 		{text: "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", want: "Excel workbook (.xls)"},
 		{text: "-- MySQL dump\n/*!40101 SET NAMES utf8 */;\nDROP TABLE IF EXISTS `t`;\n", want: "SQL dump"},
 		{text: "--\r\n-- PostgreSQL database dump\r\n--\r\n\r\n\\restrict abc\r\nSET statement_timeout = 0;\r\n", want: "SQL dump"},
 		{text: gzipped(t, "insert into t (id, user_id, date, note) values (1, 2, '2026-03-01', '');"), want: "SQL dump"},
-		{text: "[\n  {\"uid\": 1}\n]", want: "JSON array"},
-		{`[{"uid":1}]`, options{JSONLines: true}, "JSON array"},
+		{text: `[{"uid":1,"day":20260301}`, want: "the JSON array is not closed"},
+		{text: `[{"uid":1,"day":20260301},`, want: "cannot be read after line 1"},
+		{text: "[\n{\"uid\":1,\"day\":20260301}\n{}]", want: "cannot be read after line 2"},
+		{text: `[{"uid":1,"day":20260301}] []`, want: "jq -s add"},
+		{text: `[{"uid":"` + strings.Repeat("a", 1<<20+1<<16) + `"}]`, want: "longer than the limit of 1 MiB"},
+		{text: `[["a","2026-03-01"]]`, want: "rows that are JSON objects"},
+		{text: `{"a": {"day": 20260301}}`, want: "jq 'to_entries"},
+		{`{"a": {"day": 20260301}}`, options{JSONLines: true}, "jq 'to_entries"},
+		{text: "Date,Value\n", want: "for a file of one user, pass --user"},
 		{text: `{"uid":1,"day":"2026-03-01"}`, want: "pass --format jsonl"},
-		{"{\n\"uid\": 1\n}", options{JSONLines: true}, "put one on each line"},
-		{`{"uid":1,"ts":2}`, options{JSONLines: true}, `name it with --time-column; the first objects have ["uid" "ts"]`},
+		{"{\n\"uid\": 1\n}", options{JSONLines: true}, "jq -s"},
+		{`{"uid":1}` + "\n" + `{"ts":2}`, options{JSONLines: true}, `name it with --time-column; the first objects have ["uid" "ts"]`},
 		{text: "PAR1\x15\x00\xfe,\x01", want: "line 1 is not text"},
 		{text: packed[:len(packed)-4], want: "cut short"},
 		{rows, options{TimeLayout: "yyyy-MM-dd"}, "must give the year, the month and the day"},

@@ -97,7 +97,7 @@ func (h *header) checkDistinct(columns []*column, line int) error {
 		if c.index < 0 || c.yields {
 			continue
 		}
-		if c.isAmong(columns[:i]) {
+		if !c.tested && c.isAmong(columns[:i]) {
 			return fmt.Errorf("line %d: the column %q cannot be read as two things", line, c.name)
 		}
 		if slices.ContainsFunc(h.names[c.index+1:], func(name string) bool {
@@ -109,7 +109,7 @@ func (h *header) checkDistinct(columns []*column, line int) error {
 	return nil
 }
 
-const textAdvice = "the file must be text with commas, semicolons or tabs, in UTF-8 unless --encoding names another"
+const textAdvice = "the file must be text with commas, semicolons, tabs or |, in UTF-8 unless --encoding names another"
 
 // explain says what the line that came closest to a header lacks.
 func (h *header) explain(line int, missing []*column) error {
@@ -120,6 +120,9 @@ func (h *header) explain(line int, missing []*column) error {
 	advice := noHeaderAdvice
 	if len(h.names) == 1 {
 		advice = textAdvice
+	}
+	if missing[0].flag == "--user-column" {
+		advice = "for a file of one user, pass --user; " + advice
 	}
 	return fmt.Errorf("%s; line %d has %s; %s", describeMissing(missing), line, h.quoted(), advice)
 }

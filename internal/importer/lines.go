@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -18,21 +17,35 @@ import (
 // maxRowBytes is the longest row, with the line breaks inside its quotes.
 const maxRowBytes = 1 << 20
 
-// lines reads a file's text a line at a time.
+// lines reads a file a line at a time. A workbook's rows and the items of a JSON
+// array stand in for lines.
 type lines struct {
-	scanner *bufio.Scanner
+	read func() (line, error)
+	// isJSON is set if each line is to be an object, and workbook for an Excel file.
+	isJSON   bool
+	workbook *workbook
 	// number is that of the line last read, from 1.
 	number int
-	// peeked holds the lines that next is yet to return.
-	peeked []string
+	// peeked holds the lines that next is yet to return, and peekedEnd the error after them.
+	peeked    []line
+	peekedEnd error
+}
+
+type line struct {
+	text   string
+	number int
 }
 
 // newLines unpacks a gzip file, and decodes the text as its byte-order mark says,
 // else in the named encoding, else as UTF-8.
-func newLines(file io.Reader, options FileOptions) (*lines, error) {
-	file, err := unpacked(file)
+func newLines(packed io.Reader, options FileOptions) (*lines, error) {
+	file, err := unpacked(packed)
 	if err != nil {
 		return nil, err
+	}
+	if magic, _ := file.Peek(4); string(magic) == "PK\x03\x04" {
+		sheet, err := openWorkbook(file, options.Sheet)
+		return &lines{read: sheet.next, workbook: sheet}, err
 	}
 	decoder := transform.Transformer(transform.Nop)
 	if encoding := options.Encoding; encoding != "" {
@@ -44,67 +57,75 @@ func newLines(file io.Reader, options FileOptions) (*lines, error) {
 	}
 	text := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(decoder)), 16<<10)
 	start, _ := text.Peek(text.Size()) // The decoder gives its error again when the lines reach it.
-	if err := checkFormat(start, options.JSONLines); err != nil {
-		return nil, err
+	if jsonArray.Match(start) {
+		return &lines{read: arrayItems(text), isJSON: true}, nil
 	}
-	scanner := bufio.NewScanner(text)
-	scanner.Buffer(make([]byte, 64<<10), maxRowBytes)
-	scanner.Split(splitLine)
-	return &lines{scanner: scanner}, nil
+	return &lines{read: textLines(text), isJSON: options.JSONLines}, checkFormat(start, options.JSONLines)
 }
 
-func unpacked(file io.Reader) (io.Reader, error) {
+func unpacked(file io.Reader) (*bufio.Reader, error) {
 	buffered := bufio.NewReaderSize(file, 64<<10)
-	magic, err := buffered.Peek(2)
+	magic, err := buffered.Peek(4)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
-	case string(magic) == "\x1f\x8b":
-		return gzip.NewReader(buffered)
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+		text, err := gzip.NewReader(buffered)
+		return bufio.NewReader(text), err
 	default:
 		return buffered, nil
 	}
 }
 
 // peek returns up to count lines from the start, which next then returns again.
-func (l *lines) peek(count int) ([]string, error) {
-	var first []string
+func (l *lines) peek(count int) (first []string, _ error) {
 	for range count {
-		line, err := l.next()
-		if errors.Is(err, io.EOF) {
+		next, err := l.read()
+		if l.peekedEnd = err; errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
 			return nil, err
 		}
-		first = append(first, line)
+		first, l.peeked = append(first, next.text), append(l.peeked, next)
 	}
-	l.number, l.peeked = 0, first
-	return slices.Clone(first), nil
+	return first, nil
 }
 
 // next returns io.EOF after the last line.
-func (l *lines) next() (string, error) {
-	l.number++
+func (l *lines) next() (_ string, err error) {
+	var next line
 	if len(l.peeked) > 0 {
-		line := l.peeked[0]
-		l.peeked = l.peeked[1:]
-		return line, nil
+		next, l.peeked = l.peeked[0], l.peeked[1:]
+	} else if err = l.peekedEnd; err == nil {
+		next, err = l.read()
 	}
-	scanned := l.scanner.Scan()
-	// After a failed read the scanner still hands out the part that it has.
-	switch err := l.scanner.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return "", fmt.Errorf("line %d is longer than the limit of 1 MiB", l.number)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return "", errors.New("the gzip file is cut short")
-	case err != nil:
-		return "", err
-	case !scanned:
-		return "", io.EOF
+	l.number = next.number
+	return next.text, err
+}
+
+func textLines(text io.Reader) func() (line, error) {
+	scanner := bufio.NewScanner(text)
+	scanner.Buffer(make([]byte, 64<<10), maxRowBytes)
+	scanner.Split(splitLine)
+	number := 0
+	return func() (line, error) {
+		number++
+		scanned := scanner.Scan()
+		// After a failed read the scanner still hands out the part that it has.
+		switch err := scanner.Err(); {
+		case errors.Is(err, bufio.ErrTooLong):
+			return line{}, fmt.Errorf("line %d is longer than the limit of 1 MiB", number)
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return line{}, errors.New("the gzip file is cut short")
+		case err != nil:
+			return line{}, err
+		case !scanned:
+			return line{}, io.EOF
+		}
+		// Files that were joined keep their byte-order marks.
+		return line{strings.TrimPrefix(scanner.Text(), "\ufeff"), number}, nil
 	}
-	// Files that were joined keep their byte-order marks.
-	return strings.TrimPrefix(l.scanner.Text(), "\ufeff"), nil
 }
 
 // splitLine is bufio.ScanLines for which a lone CR also ends a line.

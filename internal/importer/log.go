@@ -15,15 +15,12 @@ var userColumns = []string{"user_id", "uid", "customer_id", "member_id", "player
 
 // ReadLog reads a file with one row for each check-in.
 func ReadLog(file io.Reader, options FileOptions) (*File, error) {
-	state := &column{usual: []string{"state"}, optional: true}
+	state := &column{usual: []string{"state", "status"}, yields: true, optional: true}
 	unknown := &column{usual: []string{"first_day_unknown"}, optional: true}
 
 	read := func(f *File, row fileRow) *BadRow {
 		var err error
-		row.entry.state, err = parseState(f.rows.value(state))
-		if err != nil {
-			return f.refuse(row, state, err)
-		}
+		row.entry.state, _ = parseState(f.rows.value(state))
 		row.profile.firstDayUnknown, err = parseFlag(f.rows.value(unknown))
 		if err != nil {
 			return f.refuse(row, unknown, err)
@@ -39,6 +36,7 @@ func ReadLog(file io.Reader, options FileOptions) (*File, error) {
 		}},
 		clock:  &column{usual: []string{"checkin_time", "time", "time_of_day"}},
 		others: []*column{state, unknown},
+		state:  state,
 		read:   read,
 	})
 }
@@ -54,17 +52,15 @@ func parseFlag(value string) (bool, error) {
 	return set, nil
 }
 
-// parseState returns an index in states. A row without one is a check-in.
-func parseState(value string) (uint8, error) {
+// parseState returns an index in states. A row without one is a check-in, and so is
+// one with another word, for which parseState reports false.
+func parseState(value string) (uint8, bool) {
 	if isNull(value) {
-		return 0, nil
+		return 0, true
 	}
 	index := slices.Index(states, checkin.DayState(value))
 	if index < 0 {
 		index = slices.IndexFunc(states, func(state checkin.DayState) bool { return fold(string(state)) == fold(value) })
 	}
-	if index < 0 {
-		return 0, errors.New("is not CHECKED_IN, MADE_UP, FROZEN or EXCUSED: rename the column if it means something else")
-	}
-	return uint8(index), nil
+	return uint8(max(index, 0)), index >= 0
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// objects reads JSON Lines.
+// objects reads JSON Lines, or a JSON array.
 type objects struct {
 	lines   *lines
 	columns []*column
@@ -27,7 +27,7 @@ func openObjects(text *lines, columns []*column) (*objects, error) {
 	}
 	first = slices.DeleteFunc(first, func(line string) bool { return !isObject(line) })
 	if len(first) == 0 {
-		return nil, errors.New("no line at its start is a whole JSON object: put one on each line, as jq -c does")
+		return nil, errors.New("it does not start with rows that are JSON objects, in an array or one on each line: " + jsonAdvice)
 	}
 	keys := &header{names: keysOf(first)}
 	keys.locate(columns)
@@ -43,10 +43,13 @@ func openObjects(text *lines, columns []*column) (*objects, error) {
 			o.paths[c] = gjson.Escape(c.name)
 		case !c.optional:
 			missing = append(missing, c)
-		case c.flag == "":
+		case c.flag == "" && !c.tested:
 			// A key that few objects have may first come further down.
 			c.name, o.paths[c] = c.usual[0], c.usual[0]
 		}
+	}
+	if len(missing) > 0 && len(first) == 1 {
+		return nil, fmt.Errorf("%s; the one object has %s; %s", describeMissing(missing), keys.quoted(), jsonAdvice)
 	}
 	if len(missing) > 0 {
 		return nil, fmt.Errorf("%s; the first objects have %s, and a nested key is named as in user.id", describeMissing(missing), keys.quoted())
@@ -91,7 +94,7 @@ func (o *objects) check() *BadRow {
 		return &BadRow{Line: o.lines.number, Value: o.row, Reason: "is not a JSON object"}
 	}
 	for _, c := range o.columns {
-		if c.optional {
+		if c.optional || c.tested {
 			continue
 		}
 		if found := gjson.Get(o.row, o.paths[c]); found.Type == gjson.JSON || found.IsBool() {

@@ -17,7 +17,7 @@ const maxStreak = 7320
 // ReadStreaks reads a file with one row for each user: their last check-in, and
 // the length of the run that it ended.
 func ReadStreaks(file io.Reader, options FileOptions) (*File, error) {
-	last := &column{usual: []string{"last_checkin_time", "last_checkin_date", "last_checkin_at", "last_checkin"}}
+	last := &column{usual: []string{"last_checkin_time", "last_checkin_date", "last_checkin_at", "last_checkin", "last_date", "last"}}
 	count := &column{
 		usual:  []string{"checkin_count", "current_streak", "streak", "streak_count", "streak_days", "streak_length", "consecutive_days"},
 		chosen: options.CountColumn, flag: "--count-column",
@@ -75,13 +75,12 @@ func ReadStreaks(file io.Reader, options FileOptions) (*File, error) {
 // neverCheckedIn knows the defaults of a time column, MySQL's zero date among them.
 func neverCheckedIn(value string) bool { return isNull(value) || strings.Trim(value, "0-:. ") == "" }
 
-// parseCount reads NULL as 0, and takes 12.0 and 12.00 as data frames and
-// DECIMAL columns write 12. 12.000 is twelve thousand in half the world.
+// parseCount reads NULL as 0.
 func parseCount(value string, limit int) (int, error) {
 	if isNull(value) {
 		return 0, nil
 	}
-	count, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSuffix(value, ".00"), ".0"))
+	count, err := strconv.Atoi(plainNumber(value))
 	if err != nil || count < 0 || count > limit {
 		return 0, fmt.Errorf("is not a whole number from 0 to %d, in plain digits", limit)
 	}

@@ -49,12 +49,22 @@ func TestAStreakTableMayComeFromASpreadsheet(t *testing.T) {
 	}
 }
 
+func TestAWholeNumberMayHaveItsThousandsMarked(t *testing.T) {
+	for _, points := range []string{"1040", "1,040", "1 040", "1\u202f040", "1,040.00"} {
+		users, bad, err := read(t, importer.ReadStreaks, "uid;last;streak;points\na;2026-03-01;1;"+points, importer.FileOptions{})
+		require.NoError(t, err)
+		require.Empty(t, bad)
+		assert.Equal(t, 1040, users[0].Points, points)
+	}
+}
+
 func TestABadStreakRowLeavesNothingBehind(t *testing.T) {
 	for row, want := range map[string]string{
 		"a\t2026-03-01\t7321\t\t9":        `line 3, column checkin_count: "7321" is not a whole number from 0 to 7320`,
 		"a":                               `"a" ends before the column checkin_count`,
 		"a\t2026-03-01\t-1":               `"-1" is not a whole number`,
 		"a\t2026-03-01\t1.000":            `"1.000" is not a whole number`,
+		"a\t2026-03-01\t1,04":             `"1,04" is not a whole number`,
 		"a\t2026-03-01\tNULL":             `"NULL" gives no length for the streak`,
 		"a\tNULL\t3\t\t9":                 `column last_checkin_time: "NULL" gives no day for a streak of 3 to end on`,
 		"a\tsoon\t3\t\t9":                 `"soon" is not a date or time`,

@@ -82,11 +82,13 @@ func (t *table) value(c *column) string {
 func (t *table) check() *BadRow {
 	var reason string
 	switch {
+	case t.lines.workbook != nil:
+		return nil // A cell keeps its column, and a row's empty end is not stored.
 	case t.cells < t.needed && t.names == nil:
 		reason = fmt.Sprintf("ends before the column %d", t.needed)
 	case t.cells < t.needed:
 		reason = fmt.Sprintf("ends before the column %s", t.names[t.needed-1])
-	case len(t.values) > t.width:
+	case len(t.values) > t.width && t.names != nil:
 		reason = fmt.Sprintf("has %d values for %d columns: put quotes round a value that holds %q", len(t.values), t.width, t.separator)
 	default:
 		return nil
