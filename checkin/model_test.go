@@ -121,7 +121,7 @@ func applyAction(u *checkin.User, action naive.Action) (outcome checkin.Outcome,
 }
 
 func importedBy(action naive.Action) checkin.Past {
-	past := checkin.Past{Points: action.Points, LongestStreak: action.Longest, TotalDays: action.Total}
+	past := checkin.Past{LongestStreak: action.Longest, TotalDays: action.Total}
 	for day, state := range action.Days {
 		past.Entries = append(past.Entries, checkin.Entry{At: checkin.EntryOn(day).At, State: state})
 	}
@@ -129,6 +129,7 @@ func importedBy(action naive.Action) checkin.Past {
 		run := checkin.EntryOn(action.Date)
 		run.DaysBefore = action.Streak - 1
 		past.Entries, past.FirstDayUnknown = []checkin.Entry{run}, true
+		past.Points = &action.Points
 	}
 	return past
 }

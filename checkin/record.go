@@ -60,8 +60,10 @@ type Record struct {
 	Points int
 	// PointsEarned is what rewards have paid, whatever was spent since.
 	PointsEarned int
-	Freezes      int
-	MakeUpCards  int
+	// ImportedPoints is the balance in another system at the last import.
+	ImportedPoints int
+	Freezes        int
+	MakeUpCards    int
 	// MakeUpsUsed counts in the month that starts on MakeUpMonth.
 	MakeUpsUsed int
 	MakeUpMonth days.Day

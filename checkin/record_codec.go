@@ -43,6 +43,10 @@ func DecodeRecord(data []byte) (r Record, rest []byte, err error) {
 	if c.damaged || !r.inBounds() {
 		return Record{}, nil, errDamaged
 	}
+	// Before version 3 an imported balance left only these traces. Importing it again must not double it.
+	if data[0] < 3 && (r.FirstDayUnknown || r.Points > r.PointsEarned) {
+		r.ImportedPoints = unknownPoints
+	}
 	return r, c.data, nil
 }
 
@@ -54,7 +58,7 @@ func (r *Record) inBounds() bool {
 	within := func(n, limit int) bool { return 0 <= n && n <= limit }
 	return within(max(r.Points, -r.Points), MaxBalance) && within(r.PointsEarned, MaxBalance) && within(r.Freezes, maxFreezes) &&
 		within(r.MakeUpCards, maxCards) && within(r.LongestCarried, maxCarried) && within(r.DaysCarried, maxCarried) &&
-		within(r.LogApplied, MaxBalance) &&
+		within(r.LogApplied, MaxBalance) && (r.ImportedPoints == unknownPoints || within(r.ImportedPoints, MaxBalance)) &&
 		!slices.ContainsFunc(r.Amounts, func(entry DayAmount) bool { return !within(entry.Amount, MaxBalance) })
 }
 

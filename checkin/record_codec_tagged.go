@@ -26,6 +26,7 @@ func (r *Record) tagged(c *codec) {
 	c.field(15, r.CarriedTo != 0, func() { c.day(&r.CarriedTo) })
 
 	c.field(40, r.Suspended, func() { c.flags(&r.Suspended) })
+	c.field(42, r.ImportedPoints != 0, func() { integer(c, &r.ImportedPoints) })
 }
 
 func (c *codec) amount(entry *DayAmount) {

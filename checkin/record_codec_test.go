@@ -30,7 +30,7 @@ var goldenRecords = map[string]checkin.Record{
 			CheckedIn: days.Of(date("2025-12-31"), date("05-10")),
 			MadeUp:    days.Of(date("05-08")), Frozen: days.Of(date("05-09")),
 		},
-		FirstDayUnknown: true, DisplayName: "Zoë", Hidden: true, OwnZone: "Asia/Tokyo",
+		FirstDayUnknown: true, ImportedPoints: -1, DisplayName: "Zoë", Hidden: true, OwnZone: "Asia/Tokyo",
 		ZoneChange: days.ZoneChange{Day: date("05-10"), From: instant("05-10"), Until: instant("05-11")},
 		WrittenAt:  instant("05-10 09:00").Add(time.Millisecond), LastCheckInAt: instant("05-10 08:00"),
 		SettledTo: date("05-09"), ExpiresAt: instant("05-13 15:00"),

@@ -23,9 +23,10 @@ type Past struct {
 	Entries []Entry
 	// FirstDayUnknown says that the source kept only the latest run.
 	FirstDayUnknown bool
-	// TimeZone and Points apply to a new user only.
+	// TimeZone applies to a new user only.
 	TimeZone string
-	Points   int
+	// Points is the balance there, or nil if the source has none.
+	Points *int
 	// LongestStreak is a floor for the user's longest streak. TotalDays is their
 	// total up to the last entry, to which later days add. Zero means not known.
 	LongestStreak, TotalDays int
@@ -108,6 +109,8 @@ func (u *User) Import(past Past) (added int, done bool, err error) {
 	u.closeDays()
 	u.excuseUnjudged(days.Range{From: u.firstDay() + 1, To: oldFirstDay - 1})
 
+	u.followBalance(past.Points)
+
 	changed := u.Changed || added > 0 || unknown != before.FirstDayUnknown || lastAt.After(before.LastCheckInAt) ||
 		u.LongestCarried != before.LongestCarried || u.DaysCarried != before.DaysCarried || u.CarriedTo != before.CarriedTo
 	if changed {
@@ -138,6 +141,7 @@ func (u *User) moveAheadTo(imported Attendance) {
 // CheckTotals says why Import would refuse the totals, if it would.
 func (p Past) CheckTotals() error {
 	return cmp.Or(
+		fault.Between("points", *cmp.Or(p.Points, new(0)), 0, MaxBalance),
 		fault.Between("longest_streak", p.LongestStreak, 0, maxCarried),
 		fault.Between("total_days", p.TotalDays, 0, maxCarried),
 	)
@@ -168,15 +172,11 @@ func (u *User) carryOver(past Past, imported Attendance, gained days.Set) {
 	}
 }
 
-// Adopt gives a new user the zone and points that they had elsewhere.
+// Adopt gives a new user the zone that they had elsewhere.
 func (u *User) Adopt(past Past) error {
-	if !u.WrittenAt.IsZero() || past.Points == 0 && past.TimeZone == "" {
+	if !u.WrittenAt.IsZero() || past.TimeZone == "" {
 		return nil
 	}
-	if err := fault.Between("points", past.Points, 0, MaxBalance); err != nil {
-		return err
-	}
-	u.importPoints(past.Points)
 	u.OwnZone, u.Changed = days.ZoneName(past.TimeZone), true
 	if err := u.locate(); err != nil {
 		return fault.Invalid("time_zone", "%v", err)

@@ -141,10 +141,10 @@ func TestImportDatesEachFormAsACheckInWouldHaveBeen(t *testing.T) {
 	}
 }
 
-func TestImportGivesAZoneAndPointsToNewUsersOnly(t *testing.T) {
+func TestImportGivesAZoneToNewUsersOnly(t *testing.T) {
 	m := newMover(t)
-	m.imports(checkin.Past{TimeZone: "Asia/Tokyo", Points: 7})
-	user, writes, _ := m.imports(checkin.Past{TimeZone: "Europe/Paris", Points: 9})
+	m.imports(checkin.Past{TimeZone: "Asia/Tokyo", Points: new(7)})
+	user, writes, _ := m.imports(checkin.Past{TimeZone: "Europe/Paris", Points: new(7)})
 	assert.Empty(t, writes)
 	assert.Equal(t, "Asia/Tokyo", user.TimeZone())
 	assert.Equal(t, 7, user.Points)

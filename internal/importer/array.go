@@ -20,7 +20,7 @@ func arrayItems(text io.Reader) func() (line, error) {
 		}
 		var item json.RawMessage
 		if err := decoder.Decode(&item); err != nil {
-			return line{}, fmt.Errorf("the JSON array cannot be read after line %d: %w", number, err)
+			return line{}, broken(fmt.Sprint("cannot be read after line ", number), err)
 		}
 		end := decoder.InputOffset()
 		number += bytes.Count(unread.Next(int(end-counted)), []byte("\n"))
@@ -32,12 +32,17 @@ func arrayItems(text io.Reader) func() (line, error) {
 // arrayEnd returns io.EOF only if the array is closed, and nothing follows it.
 func arrayEnd(decoder *json.Decoder) error {
 	if _, err := decoder.Token(); err != nil {
-		return fmt.Errorf("the JSON array is not closed: %v", err) //nolint:errorlint // io.EOF would pass for the proper end.
+		return broken("is not closed", err)
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return errors.New("more follows the JSON array: join several arrays with jq -s add")
 	}
 	return io.EOF
+}
+
+// broken does not wrap the cause, since an io.EOF would pass for the proper end.
+func broken(problem string, cause error) error {
+	return errors.New("the JSON array " + problem + ": " + cause.Error())
 }
 
 // lookahead holds what the decoder has read past the last item.

@@ -33,10 +33,10 @@ type fileUser struct {
 // profile is what a row says about its user beside their days.
 type profile struct {
 	// zone is a number in texts, or 0.
-	zone                     uint32
-	points                   int32
-	longestStreak, totalDays uint16
-	firstDayUnknown          bool
+	zone                       uint32
+	points                     int32
+	longestStreak, totalDays   uint16
+	firstDayUnknown, hasPoints bool
 }
 
 // packedEntry is a checkin.Entry in 16 bytes.
@@ -78,6 +78,7 @@ func (g *groups) addProfile(row fileRow) (*fileUser, *BadRow) {
 		return nil, &BadRow{Line: row.line, Value: row.userID, Reason: fmt.Sprintf("has another time zone or other points in line %d", user.profileLine)}
 	default:
 		kept.longestStreak = max(kept.longestStreak, given.longestStreak)
+		kept.hasPoints = kept.hasPoints || given.hasPoints
 		kept.totalDays = max(kept.totalDays, given.totalDays)
 		kept.firstDayUnknown = kept.firstDayUnknown || given.firstDayUnknown
 	}
@@ -113,10 +114,12 @@ func (g *groups) unpack(number uint32, timeColumn string) User {
 	kept := g.users.at(number)
 	user := User{ID: g.ids.at(number), Past: checkin.Past{
 		FirstDayUnknown: kept.profile.firstDayUnknown,
-		Points:          int(kept.profile.points),
 		LongestStreak:   int(kept.profile.longestStreak),
 		TotalDays:       int(kept.profile.totalDays),
 	}}
+	if kept.profile.hasPoints {
+		user.Past.Points = new(int(kept.profile.points))
+	}
 	if kept.profile.zone != 0 {
 		user.Past.TimeZone = g.texts.at(kept.profile.zone)
 	}

@@ -131,7 +131,7 @@ func (p *Plan) pastOf(user User) (checkin.Past, bool) {
 			past.Entries = append(past.Entries, doubt.Entry)
 		}
 	}
-	return past, len(past.Entries) > 0 || len(user.Borderline) == 0 && (past.Points != 0 || past.TimeZone != "" || hasTotals(past))
+	return past, len(past.Entries) > 0 || len(user.Borderline) == 0 && (past.Points != nil || past.TimeZone != "" || hasTotals(past))
 }
 
 func hasTotals(past checkin.Past) bool { return past.LongestStreak != 0 || past.TotalDays != 0 }

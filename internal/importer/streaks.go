@@ -42,6 +42,7 @@ func ReadStreaks(file io.Reader, options FileOptions) (*File, error) {
 			longestStreak:   uint16(number(longest, maxStreak)),
 			totalDays:       uint16(number(total, maxStreak)),
 			points:          int32(number(points, checkin.MaxBalance)),
+			hasPoints:       !isNull(f.rows.value(points)),
 		}
 		var err error
 		row.profile.zone, err = f.parseZone(f.rows.value(zone))

@@ -84,7 +84,7 @@ func tour(t *testing.T, site livetest.Site, masters ...*redistest.Server) {
 	source := redistest.New(t)
 	source.Do(t, "setbit", "checkin_260308", 1, 1)
 	run("import", logFile(t, history(100, 3)))
-	run("import-bitmaps", "--from", source.URL(), "--keys", "checkin_{yy}{mm}{dd}")
+	run("import-bitmaps", "--from", source.URL(), "--keys", "checkin_{yy}{mm}{dd}", "--since=2020-01-01", "--until=2099-12-31")
 	run("import-streaks", "--program", "old", livetest.WriteCSV(t, "user_id,last_checkin_time,checkin_count\ngone,2026-03-09,5\n"))
 
 	var losses atomic.Int64
