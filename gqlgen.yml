@@ -4,6 +4,8 @@ schema:
 # internal/server/graphql applies these before an operation runs.
 directives:
   roles: { skip_runtime: true }
+  opens: { skip_runtime: true }
+  anyProgram: { skip_runtime: true }
   cost: { skip_runtime: true }
   length: { skip_runtime: true }
 
@@ -36,7 +38,15 @@ models:
   DateTime: { model: daymark/graph.DateTime }
 
   Viewer: { model: daymark/internal/auth.Caller }
-  Role: { model: daymark/internal/auth.Role }
+  Role: { model: daymark/store/access.Role }
+  Access: { model: daymark/store/access.Access }
+  AccessInput: { model: daymark/store/access.Input }
+  CreateKeyPayload: { model: daymark/store/access.NewKey }
+  AuditEntry: { model: daymark/store/audit.Entry }
+  AuditPage: { model: daymark/store/audit.Page }
+  Event:
+    fields:
+      actor: { resolver: true }
 
   User:
     fields:

@@ -100,6 +100,9 @@ func (j *judge) next() verdict {
 
 // Settle applies the program's log, and closes the days that have ended.
 func (u *User) Settle() {
+	// What time has brought about is nobody's act.
+	defer func(actor *string) { u.Actor = actor }(u.Actor)
+	u.Actor = nil
 	u.applyLog()
 	u.closeDays()
 }

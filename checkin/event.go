@@ -77,7 +77,7 @@ func (e Event) MarshalJSON() ([]byte, error) {
 
 // report adds an event that happens now.
 func (u *User) report(event Event) {
-	event.At, event.Today = u.Now, u.Today
+	event.At, event.Today, event.Actor = u.Now, u.Today, u.Actor
 	event.Streak, event.PointsAfter = new(u.currentStreak()), new(u.Points)
 	u.Events = append(u.Events, event)
 }

@@ -12,4 +12,5 @@ type ProgramChange struct {
 	Date   days.Day  `json:"date"`
 	Fields []string  `json:"fields"`
 	Note   *string   `json:"note,omitempty"`
+	Actor  *string   `json:"actor,omitempty"`
 }

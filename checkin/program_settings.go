@@ -95,6 +95,23 @@ func (p *Program) ChangedFields(next *Program) []string {
 	return names
 }
 
+// Difference is a setting before and after a change.
+type Difference struct {
+	Before any `json:"before"`
+	After  any `json:"after"`
+}
+
+// Differences returns the settings that differ in next, by name.
+func (p *Program) Differences(next *Program) map[string]Difference {
+	differences, after := map[string]Difference{}, maps.Collect(next.Settings())
+	for name, before := range p.Settings() {
+		if !same(before, after[name]) {
+			differences[name] = Difference{before, after[name]}
+		}
+	}
+	return differences
+}
+
 // same is reflect.DeepEqual for two settings of one type, except that a nil
 // list equals an empty one: JSON and GraphQL each turn one into the other.
 func same[T any](a, b T) bool { return sameValue(reflect.ValueOf(a), reflect.ValueOf(b)) }

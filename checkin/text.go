@@ -23,6 +23,9 @@ func CheckID(argument, id string) error {
 	return checkText(argument, id, 1, maxIDBytes)
 }
 
+// CheckName refuses a name that is not one line of 1 to 64 characters.
+func CheckName(argument, name string) error { return checkText(argument, name, 1, maxNameLength) }
+
 // CheckNote refuses a note that is not one line of at most 200 characters.
 func CheckNote(note *string) error { return checkOptionalText("note", note, maxNoteLength) }
 

@@ -23,6 +23,8 @@ type User struct {
 	// Settling alone does not set it: a refusal writes nothing.
 	Changed bool
 	Events  []Event
+	// Actor is who the rule runs for, and goes on the events that it reports.
+	Actor *string
 	// Movements holds each change of the user's points.
 	Movements []Movement
 

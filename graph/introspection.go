@@ -9,7 +9,7 @@ import (
 func init() {
 	// These are the server's own business, and a client's tools may know other
 	// directives by the same names.
-	for _, name := range []string{"roles", "cost", "length"} {
+	for _, name := range []string{"roles", "opens", "anyProgram", "cost", "length"} {
 		delete(parsedSchema.Directives, name)
 	}
 

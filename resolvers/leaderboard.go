@@ -14,7 +14,8 @@ func (q query) Leaderboard(ctx context.Context, by checkin.Ranking, date *days.D
 }
 
 func viewerOf(ctx context.Context) boards.Viewer {
-	return boards.Viewer{TokenOf: auth.From(ctx).UserID}
+	caller := auth.From(ctx)
+	return boards.Viewer{TokenOf: caller.UserID, Public: caller.Role == auth.RoleDisplay}
 }
 
 type leaderboard struct{}

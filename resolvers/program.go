@@ -3,6 +3,7 @@ package resolvers
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -28,8 +29,13 @@ func (q query) NewProgram(ctx context.Context) (*store.Program, error) {
 // Programs lists those that can be read, and reports any other beside them.
 func (q query) Programs(ctx context.Context) ([]store.Program, error) {
 	programs, err := q.store.Programs(ctx)
+	caller := auth.From(ctx)
+	programs = slices.DeleteFunc(programs, func(p store.Program) bool { return !caller.Sees(p.ID) })
 	if _, unreadable := errors.AsType[*store.UnreadableError](err); unreadable {
-		graphql.AddError(ctx, err)
+		// The error names programs that may not be the caller's.
+		if caller.Programs == nil {
+			graphql.AddError(ctx, err)
+		}
 		return programs, nil
 	}
 	return programs, err

@@ -7,18 +7,21 @@ import (
 
 	"daymark/graph"
 	"daymark/store"
+	"daymark/store/access"
 	"daymark/store/analytics"
 	"daymark/store/boards"
 )
 
 // NewSchema returns the API over a store.
-func NewSchema(s *store.Store) graphql.ExecutableSchema {
-	return budgeted{graph.NewExecutableSchema(graph.Config{Resolvers: root{store: s, boards: boards.NewReader(s), analytics: analytics.NewReader(s)}})}
+func NewSchema(s *store.Store, staff *access.Directory) graphql.ExecutableSchema {
+	resolvers := root{store: s, access: staff, boards: boards.NewReader(s), analytics: analytics.NewReader(s)}
+	return attributed{budgeted{graph.NewExecutableSchema(graph.Config{Resolvers: resolvers})}}
 }
 
 type (
 	root struct {
 		store     *store.Store
+		access    *access.Directory
 		boards    *boards.Reader
 		analytics *analytics.Reader
 	}
@@ -30,4 +33,5 @@ func (r root) Query() graph.QueryResolver           { return query(r) }
 func (r root) Mutation() graph.MutationResolver     { return mutation(r) }
 func (r root) User() graph.UserResolver             { return user(r) }
 func (root) Leaderboard() graph.LeaderboardResolver { return leaderboard{} }
+func (root) Event() graph.EventResolver             { return event{} }
 func (root) Analytics() graph.AnalyticsResolver     { return figures{} }

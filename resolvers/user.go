@@ -13,6 +13,7 @@ import (
 	"daymark/internal/auth"
 	"daymark/store"
 	"daymark/store/analytics"
+	"daymark/store/audit"
 )
 
 func (q query) User(ctx context.Context, userID *string, program string) (*checkin.User, error) {
@@ -115,6 +116,6 @@ func nullAsZero[T any](field graphql.Omittable[*T]) *T {
 }
 
 func (m mutation) EraseUser(ctx context.Context, in graph.EraseUserInput) (*graph.EraseUserPayload, error) {
-	erased, err := m.store.EraseUser(ctx, in.Program, in.UserID)
+	erased, err := audit.EraseUser(ctx, m.store, in.Program, in.UserID)
 	return &graph.EraseUserPayload{Erased: erased}, err
 }

@@ -38,6 +38,7 @@ func (s *Store) changesWith(ctx context.Context, old *Program, next *layout.Defi
 	}
 	now, before := s.Now(ctx), rulesOf(old, next.Rules.ID)
 	change := checkin.ProgramChange{At: now.Truncate(time.Millisecond).UTC(), Date: next.Rules.Timeline().DayAt(now), Fields: before.ChangedFields(&next.Rules), Note: note}
+	change.Actor = actorOf(ctx)
 	if len(change.Fields) == 0 && note == nil {
 		return changes, nil
 	}

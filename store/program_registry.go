@@ -34,12 +34,13 @@ func (s *Store) replaceProgram(ctx context.Context, old *Program, next layout.De
 	if next.Changes != nil {
 		changes, err = json.Marshal(next.Changes)
 	}
-	next.Changes = nil
+	audit := next.Audit
+	next.Changes, next.Audit = nil, nil
 	stored, encodeErr := json.Marshal(next)
 	if err := errors.Join(err, encodeErr); err != nil {
 		return nil, err
 	}
-	change := swap{id: next.Rules.ID, text: string(stored), generation: next.Generation, changes: string(changes)}
+	change := swap{id: next.Rules.ID, text: string(stored), generation: next.Generation, changes: string(changes), audit: audit}
 	if err := s.swapDefinition(ctx, old, change); err != nil {
 		return nil, err
 	}
@@ -52,7 +53,10 @@ func (s *Store) replaceProgram(ctx context.Context, old *Program, next layout.De
 }
 
 // swap is what takes the place of a definition. With only an id, nothing does.
-type swap struct{ id, text, generation, changes string }
+type swap struct {
+	id, text, generation, changes string
+	audit                         *layout.AuditEntry
+}
 
 // trashDelay lets every server notice that a program is gone before its keys go.
 const trashDelay = 2 * time.Second
@@ -65,9 +69,9 @@ func (s *Store) swapDefinition(ctx context.Context, old *Program, next swap) err
 			retired = old.Generation()
 		}
 	}
-	keys := []string{s.Keys.ProgramsKey(), s.Keys.TrashKey(), s.Keys.ChangesKey(), s.Keys.ActiveKey(), s.Keys.OriginKey()}
-	call := registryScript.Call(ctx, keys,
-		next.id, was, next.text, next.generation, retired, time.Now().Add(trashDelay).UnixMilli(), next.changes, layout.NewToken())
+	keys := []string{s.Keys.ProgramsKey(), s.Keys.TrashKey(), s.Keys.ChangesKey(), s.Keys.ActiveKey(), s.Keys.OriginKey(), s.Keys.AuditKey(layout.RegistryTag)}
+	args := []any{next.id, was, next.text, next.generation, retired, time.Now().Add(trashDelay).UnixMilli(), next.changes, layout.NewToken()}
+	call := registryScript.Call(ctx, keys, append(args, next.audit.Members()...)...)
 	if err := s.Redis.EvalConfirmed(ctx, registryScript, call); err != nil {
 		return err
 	}
@@ -171,7 +175,7 @@ func (s *Store) DeleteProgram(ctx context.Context, id string) (bool, error) {
 		}
 		// The script runs even with no program. An earlier deletion may have failed
 		// because too few replicas confirmed it, and this one waits for them again.
-		return old != nil || id == checkin.DefaultProgram, s.swapDefinition(ctx, old, swap{id: id})
+		return old != nil || id == checkin.DefaultProgram, s.swapDefinition(ctx, old, swap{id: id, audit: s.AuditEntry(ctx, id)})
 	})
 }
 

@@ -5,6 +5,7 @@
 -- KEYS[3] the programs' lists of changes
 -- KEYS[4] the marks of recent writes
 -- KEYS[5] the origin
+-- KEYS[6] the audit
 -- ARGV[1] the program's id
 -- ARGV[2] its definition as it was read, or '' for none
 -- ARGV[3] its new definition, or '' to delete it
@@ -13,6 +14,7 @@
 -- ARGV[6] when that one's keys may go, in Unix milliseconds
 -- ARGV[7] the program's new list of changes, or '' to keep it
 -- ARGV[8] the origin, if there is none yet
+-- Each further argument is a member for the audit.
 --
 -- Returns 1 if the new definition is in place, else 0.
 
@@ -37,5 +39,8 @@ if ARGV[7] ~= '' then
 end
 if ARGV[5] ~= '' then
   redis.call('ZADD', KEYS[2], ARGV[6], ARGV[5])
+end
+for i = 9, #ARGV do
+  redis.call('ZADD', KEYS[6], 0, ARGV[i])
 end
 return 1

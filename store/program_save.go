@@ -87,6 +87,9 @@ func (s *Store) trySave(ctx context.Context, save Save) (*Program, error) {
 	if next.Changes, err = s.changesWith(ctx, old, next, save.Note); err != nil {
 		return nil, err
 	}
+	if next.Audit, err = s.auditOfSave(ctx, old, &next.Rules); err != nil {
+		return nil, err
+	}
 	if old == nil {
 		return s.replaceProgram(ctx, nil, *next)
 	}

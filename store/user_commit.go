@@ -44,7 +44,7 @@ func (c *Commit) Do(command, key string, args ...any) {
 
 // commit writes what a rule did to a user, or returns ErrConflict.
 func (s *Store) commit(ctx context.Context, change Change, read *reading, user *checkin.User, receipt receipt, outcome checkin.Outcome) error {
-	c, err := newCommit(change, read, user, receipt, outcome)
+	c, err := newCommit(ctx, change, read, user, receipt, outcome)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (s *Store) commit(ctx context.Context, change Change, read *reading, user *
 	return nil
 }
 
-func newCommit(change Change, read *reading, user *checkin.User, receipt receipt, outcome checkin.Outcome) (*Commit, error) {
+func newCommit(ctx context.Context, change Change, read *reading, user *checkin.User, receipt receipt, outcome checkin.Outcome) (*Commit, error) {
 	p, part := read.program, read.partition
 	kept, keptFor, err := receipt.content(p, outcome, user.Now)
 	if err != nil {
@@ -113,6 +113,9 @@ func newCommit(change Change, read *reading, user *checkin.User, receipt receipt
 		c.totals(user)
 	}
 	if err := c.history(after, events, receipt, change.Reindex); err != nil {
+		return nil, err
+	}
+	if err := c.audit(ctx, change.erases); err != nil {
 		return nil, err
 	}
 	if change.Extend != nil {

@@ -51,7 +51,7 @@ func (s *Store) Write(ctx context.Context, c Change) (*Result, error) {
 		if !errors.Is(err, errErasing) {
 			return result, err
 		}
-		if err := s.finishErasing(ctx, c.Program, c.UserID); err != nil {
+		if err := s.finishErasing(WithAct(ctx, Act{}), c.Program, c.UserID); err != nil {
 			return nil, err
 		}
 	}
@@ -126,6 +126,7 @@ func (s *Store) attempt(ctx context.Context, c Change, receipt receipt, now time
 	if replayed {
 		user.Settle()
 	} else {
+		user.Actor = actorOf(ctx)
 		outcome, err = c.Rule(user)
 	}
 

@@ -13,7 +13,7 @@ import (
 
 func authenticator(t *testing.T, config auth.Config) *auth.Authenticator {
 	t.Helper()
-	a, err := auth.New(t.Context(), config, slog.New(slog.DiscardHandler))
+	a, err := auth.New(t.Context(), config, nil, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	return a
 }
@@ -37,13 +37,13 @@ func TestEachKeyHasItsRole(t *testing.T) {
 		"Bearer ":                   "",
 		"":                          "",
 	} {
-		caller, err := callers.Identify(header)
-		assert.Equal(t, auth.Caller{Role: want}, caller, header)
+		caller, err := callers.Identify(t.Context(), header)
+		assert.Equal(t, want, caller.Role, header)
 		assert.Equal(t, want == "", fault.CodeOf(err) == fault.Unauthenticated, header)
 	}
 }
 
 func TestARequestWithNoCallerHasNoRole(t *testing.T) {
-	require.NoError(t, auth.RequireKey(auth.With(t.Context(), auth.Caller{Role: auth.RoleAnalyst}), "/metrics"))
-	require.Equal(t, fault.Forbidden, fault.CodeOf(auth.RequireKey(t.Context(), "/metrics")))
+	require.NoError(t, auth.RequireOverview(auth.With(t.Context(), auth.Caller{Role: auth.RoleAnalyst}), "/metrics"))
+	require.Equal(t, fault.Forbidden, fault.CodeOf(auth.RequireOverview(t.Context(), "/metrics")))
 }

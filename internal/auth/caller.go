@@ -13,6 +13,25 @@ type Caller struct {
 	Role Role
 	// UserID is set for a user's token.
 	UserID *string
+	// Name is set for a key or a person.
+	Name *string
+	// Programs is nil for every program.
+	Programs []string
+	// Person is set for someone who has signed in, and FromFlag for a key that is not stored.
+	Person, FromFlag bool
+}
+
+// Sees reports whether a program is one of the caller's.
+func (c Caller) Sees(program string) bool {
+	return c.Programs == nil || slices.Contains(c.Programs, program)
+}
+
+// RequireEveryProgram refuses a caller who is limited to some programs.
+func (c Caller) RequireEveryProgram(what string) error {
+	if c.Programs != nil {
+		return fault.New(fault.Forbidden, "%s needs access to every program", what)
+	}
+	return nil
 }
 
 type callerKey struct{}

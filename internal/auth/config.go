@@ -15,6 +15,7 @@ type Config struct {
 	AdminKeys    []string `name:"admin-keys" placeholder:"KEY" help:"Keys that may do everything. Each has 16 characters or more."`
 	ServerKeys   []string `name:"server-keys" placeholder:"KEY" help:"Keys for your backend: everything but changing programs and the clock."`
 	AnalystKeys  []string `name:"analyst-keys" placeholder:"KEY" help:"Keys for every query and no mutation."`
+	NoAuth       bool     `name:"no-auth" help:"Take every caller for an admin. Only on loopback. demo and --test-clock imply it if no key or token is set."`
 	JWTSecret    string   `name:"jwt-secret" placeholder:"SECRET" help:"Accept users' tokens signed with this HS256 secret."`
 	JWKSURL      string   `name:"jwks-url" placeholder:"URL" help:"Accept users' tokens signed with a key from this JWK Set."`
 	JWTIssuer    string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that users' tokens must name."`
@@ -23,8 +24,8 @@ type Config struct {
 	JWTUserClaim string   `name:"jwt-user-claim" placeholder:"NAME" help:"The claim that holds the user's id, if it is not sub."`
 }
 
-// Open reports whether nothing is set that would tell callers apart.
-func (c Config) Open() bool { return len(c.keys()) == 0 && !c.acceptsTokens() }
+// Empty reports whether no key or token is set.
+func (c Config) Empty() bool { return len(c.keys()) == 0 && !c.acceptsTokens() }
 
 func (c Config) acceptsTokens() bool { return c.JWTSecret != "" || c.JWKSURL != "" }
 

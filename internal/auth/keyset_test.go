@@ -112,9 +112,9 @@ func TestKeysWorkAndTokensWaitWhileTheProviderIsDownAtTheStart(t *testing.T) {
 	config.ServerKeys = []string{"the-key-of-a-backend"}
 	callers := authenticator(t, config)
 
-	_, err = callers.Identify("Bearer the-key-of-a-backend")
+	_, err = callers.Identify(t.Context(), "Bearer the-key-of-a-backend")
 	require.NoError(t, err)
-	_, err = callers.Identify(token)
+	_, err = callers.Identify(t.Context(), token)
 	require.Equal(t, fault.Unavailable, fault.CodeOf(err))
 
 	login.publish(t, map[string]any{"real": public})
@@ -147,7 +147,7 @@ func TestWhatIsLoggedAboutAKeySet(t *testing.T) {
 	login.publish(t, map[string]any{"real": public})
 	start := func(config auth.Config) (*auth.Authenticator, *bytes.Buffer) {
 		log := &bytes.Buffer{}
-		callers, err := auth.New(t.Context(), config, slog.New(slog.NewTextHandler(log, nil)))
+		callers, err := auth.New(t.Context(), config, nil, slog.New(slog.NewTextHandler(log, nil)))
 		require.NoError(t, err)
 		return callers, log
 	}

@@ -1,19 +1,31 @@
 package auth
 
-import "context"
+import (
+	"context"
+
+	"daymark/store/access"
+)
 
 // Role is the schema's Role.
-type Role string
+type Role = access.Role
 
 // The roles.
 const (
-	RoleAdmin   Role = "ADMIN"
-	RoleServer  Role = "SERVER"
-	RoleAnalyst Role = "ANALYST"
-	RoleUser    Role = "USER"
+	RoleAdmin   = access.Admin
+	RoleServer  = access.Server
+	RoleAnalyst = access.Analyst
+	RoleScanner = access.Scanner
+	RoleDisplay = access.Display
+	RoleUser    = access.User
 )
 
-// RequireKey refuses a caller who holds a user's token instead of a key.
-func RequireKey(ctx context.Context, what string) error {
-	return Require(ctx, what, RoleAdmin, RoleServer, RoleAnalyst)
+// IsDevice reports whether the caller may use only what the schema's @opens lists.
+func (c Caller) IsDevice() bool { return c.Role == RoleScanner || c.Role == RoleDisplay }
+
+// RequireOverview refuses a caller who may not read everything about every program.
+func RequireOverview(ctx context.Context, what string) error {
+	if err := Require(ctx, what, RoleAdmin, RoleServer, RoleAnalyst); err != nil {
+		return err
+	}
+	return From(ctx).RequireEveryProgram(what)
 }

@@ -1,6 +1,7 @@
 package auth_test
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"strings"
@@ -31,7 +32,7 @@ func bearer(t *testing.T, method jwt.SigningMethod, keyID string, key any, chang
 func in(d time.Duration) int64 { return time.Now().Add(d).Unix() }
 
 func accepts(callers *auth.Authenticator, header string) bool {
-	caller, err := callers.Identify(header)
+	caller, err := callers.Identify(context.Background(), header)
 	return err == nil && caller.Role == auth.RoleUser && *caller.UserID == "ann"
 }
 
@@ -64,7 +65,7 @@ func TestTokensSignedWithASecret(t *testing.T) {
 		"the secret itself": {"Bearer " + string(secret), "not valid"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			caller, err := callers.Identify(c.header)
+			caller, err := callers.Identify(t.Context(), c.header)
 			require.Equal(t, fault.Unauthenticated, fault.CodeOf(err))
 			require.ErrorContains(t, err, c.want)
 			require.Zero(t, caller)
@@ -78,7 +79,7 @@ func TestRequiredClaimsAndAnotherClaimForTheUser(t *testing.T) {
 		JWTSecret: string(secret), JWTUserClaim: "uid", JWTClaim: []string{"azp=web", "azp=ios", "is_anonymous=false"},
 	})
 	userOf := func(azp, anonymous, uid any) string {
-		caller, err := callers.Identify(bearer(t, jwt.SigningMethodHS256, "", secret, jwt.MapClaims{"azp": azp, "is_anonymous": anonymous, "uid": uid}))
+		caller, err := callers.Identify(t.Context(), bearer(t, jwt.SigningMethodHS256, "", secret, jwt.MapClaims{"azp": azp, "is_anonymous": anonymous, "uid": uid}))
 		if err != nil {
 			return err.Error()
 		}

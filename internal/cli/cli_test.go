@@ -12,7 +12,7 @@ func TestAnEmptyVariableIsAnUnsetOne(t *testing.T) {
 	for _, name := range []string{"TEST_CLOCK", "REDIS", "REDIS_MODE", "WAIT_REPLICAS", "USER_RATE", "EVENT_RETENTION"} {
 		t.Setenv("DAYMARK_"+name, "")
 	}
-	server := apitest.Start(t, append([]string{"serve"}, apitest.Embedded(t).Flags...)...)
+	server := apitest.Start(t, append([]string{"serve", "--no-auth"}, apitest.Embedded(t).Flags...)...)
 	assert.JSONEq(t, `{"dailyCount": 0}`, server.Do(t, `{ dailyCount }`, nil))
 }
 

@@ -20,7 +20,7 @@ import (
 
 // serveBinary starts the built program, and returns a way to kill -9 it.
 func serveBinary(t *testing.T, binary string, site apitest.Site) (_ apitest.Client, kill func()) {
-	process := exec.Command(binary, append([]string{"--listen", "127.0.0.1:0"}, site.Flags...)...)
+	process := exec.Command(binary, append([]string{"--no-auth", "--listen", "127.0.0.1:0"}, site.Flags...)...)
 	process.Stderr = t.Output()
 	banner, err := process.StdoutPipe()
 	require.NoError(t, err)

@@ -13,6 +13,7 @@ type demoCommand struct {
 }
 
 func (c *demoCommand) Run(ctx context.Context, p *process) error {
+	c.Serving.Server.ImplyNoAuth()
 	if err := c.Serving.check(); err != nil {
 		return err
 	}

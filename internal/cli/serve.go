@@ -14,6 +14,8 @@ import (
 	"daymark/internal/webhook"
 	"daymark/resolvers"
 	"daymark/store"
+	"daymark/store/access"
+	"daymark/store/audit"
 	"daymark/store/migrate"
 	"daymark/store/upkeep"
 	"daymark/web"
@@ -31,6 +33,9 @@ type servingFlags struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, p *process) error {
+	if p.clock.Stopped() {
+		c.Serving.Server.ImplyNoAuth()
+	}
 	if err := c.Serving.check(); err != nil {
 		return err
 	}
@@ -74,8 +79,9 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
+	staff := access.NewDirectory(s)
 	listening, err := server.Listen(ctx, f.Server, server.Parts{
-		Schema: resolvers.NewSchema(s), Pages: site.pages(), Ready: s.Ready, Metrics: p.metrics, Log: p.log,
+		Schema: resolvers.NewSchema(s, staff), Access: staff, Pages: site.pages(), Ready: s.Ready, Metrics: p.metrics, Log: p.log,
 	})
 	if err != nil {
 		return err
@@ -88,7 +94,12 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 		}
 		background.Go(func() { dispatcher.Run(ctx) })
 	}
-	fmt.Fprint(p.stdout, banner(ctx, p, listening, site))
+	wayIn, err := f.wayIn(ctx, staff, listening)
+	if err != nil {
+		return err
+	}
+	background.Go(func() { upkeep.Run(ctx, p.log, audit.Trimmer{Store: s}) })
+	fmt.Fprint(p.stdout, banner(ctx, p, listening, site)+wayIn)
 	return listening.Serve(ctx)
 }
 
@@ -102,9 +113,6 @@ func banner(ctx context.Context, p *process, listening *server.Server, site site
 		text += "  Widget      " + listening.URL() + "/widget\n"
 	}
 	text += "  Data        " + site.storage + "\n"
-	if listening.Open() {
-		text += "  Access      this machine only, as admin (set --admin-keys to go further)\n"
-	}
 	if p.clock.Stopped() {
 		text += "  Clock       stopped at " + p.clock.Now(ctx).Format(time.RFC3339) + "\n"
 	}

@@ -13,7 +13,7 @@ import (
 
 var proxyHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip"}
 
-// loopbackOnly guards a server that has no keys. Listening on loopback is not
+// loopbackOnly guards a server with --no-auth. Listening on loopback is not
 // enough: a web site can point its own name at 127.0.0.1, and a proxy on this
 // machine brings in requests from anywhere.
 func loopbackOnly(next http.Handler) http.Handler {
@@ -21,7 +21,7 @@ func loopbackOnly(next http.Handler) http.Handler {
 		proxied := slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header[name] != nil })
 		if proxied || !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
 			graphql.Refuse(w, r, http.StatusForbidden, fault.New(fault.Forbidden,
-				"without keys, Daymark answers only to localhost and not through a proxy: set --admin-keys"))
+				"a server that needs no key answers only to localhost and not through a proxy: start it without --no-auth, or set --admin-keys"))
 			return
 		}
 		next.ServeHTTP(w, r)

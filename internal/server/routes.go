@@ -13,6 +13,7 @@ import (
 
 	"daymark/checkin/fault"
 	"daymark/internal/auth"
+	"daymark/internal/auth/signin"
 	"daymark/internal/server/graphql"
 )
 
@@ -22,8 +23,9 @@ func routes(cfg Config, parts Parts, callers *auth.Authenticator, endpoint http.
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.Handle("GET /readyz", readiness(parts.Ready, parts.Log))
 	mux.Handle("GET /metrics", keysOnly(callers, promhttp.HandlerFor(parts.Metrics, promhttp.HandlerOpts{})))
+	mux.Handle("/auth/", signin.Handler(cfg.SignIn, parts.Access, parts.Log))
 	mux.Handle("/", parts.Pages)
-	if cfg.Auth.Open() {
+	if cfg.Auth.NoAuth {
 		return loopbackOnly(mux)
 	}
 	return mux
@@ -72,12 +74,15 @@ func readiness(ready func(context.Context) error, log *slog.Logger) http.Handler
 
 func keysOnly(callers *auth.Authenticator, next http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		caller, err := callers.Identify(r.Header.Get("Authorization"))
-		if err != nil {
-			graphql.Refuse(w, r, http.StatusUnauthorized, err)
+		// Metrics matter most while Redis is down, so a key that was good before then will do.
+		ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+		defer cancel()
+		caller, err := callers.Identify(ctx, r.Header.Get("Authorization"))
+		if caller.Role == "" {
+			graphql.Refuse(w, r, graphql.StatusOfStranger(err), err)
 			return
 		}
-		if err := auth.RequireKey(auth.With(r.Context(), caller), r.URL.Path); err != nil {
+		if err := auth.RequireOverview(auth.With(r.Context(), caller), r.URL.Path); err != nil {
 			graphql.Refuse(w, r, http.StatusForbidden, err)
 			return
 		}

@@ -15,15 +15,18 @@ func TestUnsafeSettingsStopTheStart(t *testing.T) {
 		flags []string
 		want  string
 	}{
-		"every address, no keys": {[]string{"--listen", ":0"}, "set --admin-keys"},
-		"0.0.0.0, no keys":       {[]string{"--listen", "0.0.0.0:0"}, "set --admin-keys"},
-		"every origin, no keys":  {[]string{"--cors-origins", "*"}, "set --admin-keys"},
-		"a port alone":           {[]string{"--listen", "8080"}, "--listen must be HOST:PORT"},
-		"a short key":            {[]string{"--admin-keys", adminKey + ",short"}, "--admin-keys holds a key shorter than 16"},
-		"an origin with a path":  {[]string{"--cors-origins", "https://app.example/"}, "is not an origin"},
-		"an origin as a host":    {[]string{"--cors-origins", "app.example"}, "is not an origin"},
-		"two wildcards":          {[]string{"--cors-origins", "https://*.*.example"}, "has more than one *"},
-		"a negative rate":        {[]string{"--user-rate=-1"}, "--user-rate must be"},
+		"every address, no keys":      {[]string{"--no-auth", "--listen", ":0"}, "set --admin-keys"},
+		"0.0.0.0, no keys":            {[]string{"--test-clock", now, "--listen", "0.0.0.0:0"}, "set --admin-keys"},
+		"every origin, no keys":       {[]string{"--no-auth", "--cors-origins", "*"}, "set --admin-keys"},
+		"keys and no keys":            {[]string{"--no-auth", "--admin-keys", adminKey}, "cannot go with keys"},
+		"half of a provider":          {[]string{"--oidc-issuer", "http://127.0.0.1:1"}, "needs --oidc-client-id"},
+		"a public URL with no scheme": {[]string{"--public-url", "daymark.example"}, "--public-url must be"},
+		"a port alone":                {[]string{"--listen", "8080"}, "--listen must be HOST:PORT"},
+		"a short key":                 {[]string{"--admin-keys", adminKey + ",short"}, "--admin-keys holds a key shorter than 16"},
+		"an origin with a path":       {[]string{"--cors-origins", "https://app.example/"}, "is not an origin"},
+		"an origin as a host":         {[]string{"--cors-origins", "app.example"}, "is not an origin"},
+		"two wildcards":               {[]string{"--cors-origins", "https://*.*.example"}, "has more than one *"},
+		"a negative rate":             {[]string{"--user-rate=-1"}, "--user-rate must be"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			output := apitest.Embedded(t).Run(t, append([]string{"serve"}, c.flags...)...)

@@ -17,6 +17,7 @@ import (
 
 	"daymark/internal/auth"
 	"daymark/internal/server/graphql"
+	"daymark/store/access"
 )
 
 // The limits on a connection. docs/security.md states each of them.
@@ -36,6 +37,8 @@ const (
 // Parts is what a Server serves.
 type Parts struct {
 	Schema gqlgen.ExecutableSchema
+	// Access holds the named keys and the people.
+	Access *access.Directory
 	// Pages gets every path that is not one of the server's own.
 	Pages http.Handler
 	// Ready says why requests would fail now, or returns nil.
@@ -49,7 +52,6 @@ type Server struct {
 	listener net.Listener
 	http     *http.Server
 	log      *slog.Logger
-	open     bool
 	drain    *drain
 }
 
@@ -59,7 +61,7 @@ func Listen(ctx context.Context, cfg Config, parts Parts) (*Server, error) {
 	if err := cfg.Check(); err != nil {
 		return nil, err
 	}
-	callers, err := auth.New(ctx, cfg.Auth, parts.Log)
+	callers, err := auth.New(ctx, cfg.Auth, parts.Access, parts.Log)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +79,6 @@ func Listen(ctx context.Context, cfg Config, parts Parts) (*Server, error) {
 	server := &Server{
 		listener: listener,
 		log:      parts.Log,
-		open:     cfg.Auth.Open(),
 		drain:    drain,
 		http: &http.Server{
 			Handler:           drain.wrap(routes(cfg, parts, callers, endpoint)),
@@ -120,10 +121,6 @@ func (s *Server) URL() string {
 	}
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(address.Port))
 }
-
-// Open reports whether the server has no keys or token settings, and so takes
-// every caller for an admin.
-func (s *Server) Open() bool { return s.open }
 
 // Serve answers requests until ctx ends and the traffic has drained, and then
 // lets those under way finish.

@@ -49,6 +49,7 @@ func serveScripted(t *testing.T, do func(context.Context) error) (client apitest
 }
 
 func serveScriptedWith(t *testing.T, config server.Config, do func(context.Context) error) (client apitest.Client, stop func() string) {
+	config.ImplyNoAuth()
 	var log bytes.Buffer
 	ctx, cancel := context.WithCancel(t.Context())
 	listening, err := server.Listen(ctx, config, server.Parts{

@@ -13,11 +13,13 @@ export type Daymark = Awaited<ReturnType<typeof start>>;
 /** Runs the built binary on a free port, in an empty folder and without the developer's own settings. */
 async function start(args: string[]) {
   const cwd = await mkdtemp(join(tmpdir(), "daymark-"));
-  const child = spawn(binary, args, { cwd, env: { DAYMARK_LISTEN: "127.0.0.1:0" } });
+  // A test that sets no way in gets an open server, unless it passes `--no-auth=false`.
+  const locked = args.some((arg) => /^--(\w+-keys|jwt-secret|jwks-url|oidc-issuer)/.test(arg));
+  const child = spawn(binary, args, { cwd, env: { DAYMARK_LISTEN: "127.0.0.1:0", DAYMARK_NO_AUTH: `${!locked}` } });
   const closed = once(child, "close");
 
+  let banner = "";
   const url = await new Promise<string>((resolve, reject) => {
-    let banner = "";
     let log = "";
     child.stdout.on("data", (text) => {
       banner += text;
@@ -32,6 +34,7 @@ async function start(args: string[]) {
 
   return {
     url,
+    banner,
     /** Returns an operation's data, and throws its first error. */
     async graphql(query: string, variables = {}, key = "") {
       const response = await fetch(`${url}/graphql`, {

@@ -18,7 +18,7 @@ import (
 // BenchmarkTypename is what the server adds to every request.
 func BenchmarkTypename(b *testing.B) {
 	log := slog.New(slog.DiscardHandler)
-	callers, err := auth.New(b.Context(), auth.Config{}, log)
+	callers, err := auth.New(b.Context(), auth.Config{NoAuth: true}, nil, log)
 	require.NoError(b, err)
 	endpoint, err := NewEndpoint(Config{Schema: graph.NewExecutableSchema(graph.Config{}), Callers: callers, Metrics: prometheus.NewRegistry(), Log: log})
 	require.NoError(b, err)

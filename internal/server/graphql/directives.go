@@ -30,9 +30,16 @@ func number(directive *ast.Directive, name string) int {
 // isIntrospection reports whether a field or type is one of GraphQL's own.
 func isIntrospection(name string) bool { return strings.HasPrefix(name, "__") }
 
-// checkDirectives refuses a schema in which a field has no price or no roles.
-func checkDirectives(schema *ast.Schema) error {
+// checkSchema refuses a schema that the checks of a request cannot judge, or in which
+// a field has no price or no roles.
+func checkSchema(schema *ast.Schema) error {
 	check := directiveCheck{schema: schema, seen: map[placedField]bool{}}
+	if schema.Subscription != nil {
+		check.problems = append(check.problems, fmt.Errorf("%s holds subscriptions, whose roles and cost nothing checks", schema.Subscription.Name))
+	}
+	for _, definition := range schema.Types {
+		check.definition(definition)
+	}
 	for _, root := range []*ast.Definition{schema.Query, schema.Mutation} {
 		for _, field := range root.Fields {
 			if !isIntrospection(field.Name) && field.Directives.ForName("roles") == nil {
@@ -52,6 +59,19 @@ type directiveCheck struct {
 
 // placedField is a field, with the nearest field that has arguments: itself or one above it.
 type placedField struct{ field, sizer *ast.FieldDefinition }
+
+func (c *directiveCheck) definition(definition *ast.Definition) {
+	if definition.IsAbstractType() {
+		c.problems = append(c.problems, fmt.Errorf("%s is a union or an interface, which the checks of merging and of roles cannot judge", definition.Name))
+	}
+	for _, directive := range definition.Directives {
+		for _, name := range openedBy(directive) {
+			if definition.Fields.ForName(name) == nil {
+				c.problems = append(c.problems, fmt.Errorf("%s has no field %s for @opens", definition.Name, name))
+			}
+		}
+	}
+}
 
 func (c *directiveCheck) fields(parent *ast.Definition, sizer *ast.FieldDefinition) {
 	for _, field := range parent.Fields {

@@ -26,7 +26,7 @@ func schemaWith(t *testing.T, types string) *ast.Schema {
 }
 
 func TestASchemaThatLacksADirectiveIsRefused(t *testing.T) {
-	err := checkDirectives(schemaWith(t, `
+	err := checkSchema(schemaWith(t, `
 		type Query { open: Int, paged(first: Int): Page @roles(allow: [USER]) }
 		type Mutation { unpaged: Page @roles(allow: [USER]) }
 		type Page { nodes: [Int] @length(of: "first"), tags: [Int] }`))
@@ -34,6 +34,19 @@ func TestASchemaThatLacksADirectiveIsRefused(t *testing.T) {
 	require.ErrorContains(t, err, "Query.open needs @roles")
 	require.ErrorContains(t, err, "Page.tags is a list, and needs @length")
 	require.ErrorContains(t, err, "Page.nodes takes its length from first, but can be reached without")
+}
+
+func TestASchemaThatTheChecksCannotJudgeIsRefused(t *testing.T) {
+	const roots = `type Query { a: Int @roles(allow: [USER]) } type Mutation { a: Int @roles(allow: [USER]) } `
+	require.NoError(t, checkSchema(schemaWith(t, roots)))
+	for types, want := range map[string]string{
+		`union Either = Query | Mutation`:                   "Either is a union or an interface",
+		`interface Node { id: ID }`:                         "Node is a union or an interface",
+		`type Subscription { a: Int }`:                      "Subscription holds subscriptions",
+		`extend type Query @opens(to: USER, fields: ["b"])`: "Query has no field b",
+	} {
+		assert.ErrorContains(t, checkSchema(schemaWith(t, roots+types)), want)
+	}
 }
 
 // Code cannot reach Redis without a context, and gqlgen's shows which fields are given one.

@@ -13,6 +13,7 @@ import (
 	gqlgen "github.com/99designs/gqlgen/graphql"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"daymark/checkin/fault"
 	"daymark/internal/auth"
 )
 
@@ -38,11 +39,11 @@ type Config struct {
 	Log      *slog.Logger
 }
 
-// NewEndpoint fails if the schema lacks a directive that the limits depend on.
+// NewEndpoint fails if the schema lacks a directive that the limits depend on, or has a kind of type that they cannot judge.
 func NewEndpoint(cfg Config) (*Endpoint, error) {
 	schema := cfg.Schema.Schema()
-	if err := checkDirectives(schema); err != nil {
-		return nil, fmt.Errorf("the schema is incomplete: %w", err)
+	if err := checkSchema(schema); err != nil {
+		return nil, fmt.Errorf("the schema cannot be served: %w", err)
 	}
 	return &Endpoint{
 		schema:    cfg.Schema,
@@ -78,9 +79,9 @@ func (e *Endpoint) answer(w http.ResponseWriter, r *http.Request) (answer *respo
 		}
 	}()
 
-	caller, err := e.callers.Identify(r.Header.Get("Authorization"))
+	caller, err := e.callers.Identify(r.Context(), r.Header.Get("Authorization"))
 	if err != nil {
-		return refuseRequest(http.StatusUnauthorized, err)
+		return refuseRequest(StatusOfStranger(err), err)
 	}
 	limit := e.users.of(caller)
 	if refusal := limit.admit(time.Now()); refusal != nil {
@@ -94,4 +95,13 @@ func (e *Endpoint) answer(w http.ResponseWriter, r *http.Request) (answer *respo
 	return x.do(auth.With(r.Context(), caller), len(received) > heavyBytes, func(ctx context.Context) *response {
 		return x.read(ctx, received)
 	})
+}
+
+// StatusOfStranger returns the status for a caller who could not be identified. Only
+// a wrong key gets 401, since a page then forgets its key.
+func StatusOfStranger(err error) int {
+	if fault.CodeOf(err) == fault.Unauthenticated {
+		return http.StatusUnauthorized
+	}
+	return http.StatusServiceUnavailable
 }

@@ -86,7 +86,7 @@ func permit(ctx context.Context, schema *ast.Schema, execution *gqlgen.Operation
 	if err != nil {
 		return 0, err
 	}
-	return cost, roleCheck{schema, execution}.fields(ctx, fields)
+	return cost, checkRoles(ctx, schema, execution, fields)
 }
 
 func (x *exchange) execute(ctx context.Context, execution *gqlgen.OperationContext) *response {

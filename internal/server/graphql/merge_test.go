@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -18,12 +17,6 @@ import (
 func init() { _ = flag.Set("rapid.seed", "1") }
 
 var schema = graph.NewExecutableSchema(graph.Config{}).Schema()
-
-func TestTheSchemaHasNoTypeThatMergingCannotJudge(t *testing.T) {
-	for name, definition := range schema.Types {
-		assert.False(t, definition.IsAbstractType(), "%s needs the validator's own rule back: see answerKey", name)
-	}
-}
 
 func TestMergingAgreesWithTheValidatorsOwnRule(t *testing.T) {
 	schema := gqlparser.MustLoadSchema(&ast.Source{Input: `

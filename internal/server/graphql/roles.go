@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
 
 	gqlgen "github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -11,20 +12,37 @@ import (
 	"daymark/internal/auth"
 )
 
-// roleCheck holds one operation to the schema's @roles.
+// roleCheck holds one operation to the caller's role and programs.
 type roleCheck struct {
 	schema    *ast.Schema
 	execution *gqlgen.OperationContext
+	programs  programCheck
+}
+
+func checkRoles(ctx context.Context, schema *ast.Schema, execution *gqlgen.OperationContext, roots []gqlgen.CollectedField) error {
+	for i, root := range roots {
+		if isIntrospection(root.Name) {
+			continue
+		}
+		c := roleCheck{schema, execution, programCheck{caller: auth.From(ctx)}}
+		if err := c.fields(ctx, roots[i:i+1]); err != nil {
+			return err
+		}
+		if err := c.programs.finish(root.Definition); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // fields collects fields and reads arguments as execution does, so that
 // nothing runs that was not checked.
-func (c roleCheck) fields(ctx context.Context, fields []gqlgen.CollectedField) error {
+func (c *roleCheck) fields(ctx context.Context, fields []gqlgen.CollectedField) error {
 	for _, field := range fields {
 		if isIntrospection(field.Name) {
 			continue
 		}
-		if err := requireRoles(ctx, field.Name, field.Definition.Directives); err != nil {
+		if err := requireField(ctx, field.Field); err != nil {
 			return err
 		}
 		given := field.ArgumentMap(c.execution.Variables)
@@ -44,8 +62,11 @@ func (c roleCheck) fields(ctx context.Context, fields []gqlgen.CollectedField) e
 	return nil
 }
 
-// input checks an argument or an input field, if it is among those given.
-func (c roleCheck) input(ctx context.Context, declared *ast.FieldDefinition, given map[string]any) error {
+// input checks an argument or an input field.
+func (c *roleCheck) input(ctx context.Context, declared *ast.FieldDefinition, given map[string]any) error {
+	if err := c.programs.input(declared, given); err != nil {
+		return err
+	}
 	value, ok := given[declared.Name]
 	if !ok {
 		return nil
@@ -56,7 +77,7 @@ func (c roleCheck) input(ctx context.Context, declared *ast.FieldDefinition, giv
 	return c.inside(ctx, declared.Type, value)
 }
 
-func (c roleCheck) inside(ctx context.Context, expected *ast.Type, value any) error {
+func (c *roleCheck) inside(ctx context.Context, expected *ast.Type, value any) error {
 	if expected.Elem != nil {
 		for _, element := range gqlgen.CoerceList(value) {
 			if err := c.inside(ctx, expected.Elem, element); err != nil {
@@ -65,13 +86,40 @@ func (c roleCheck) inside(ctx context.Context, expected *ast.Type, value any) er
 		}
 		return nil
 	}
-	object, _ := value.(map[string]any)
+	object, ok := value.(map[string]any)
+	if !ok {
+		return nil
+	}
 	for _, field := range c.schema.Types[expected.Name()].Fields {
 		if err := c.input(ctx, field, object); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// requireField goes by @opens for a device, and by @roles for everyone else.
+func requireField(ctx context.Context, field *ast.Field) error {
+	if !auth.From(ctx).IsDevice() {
+		return requireRoles(ctx, field.Name, field.Definition.Directives)
+	}
+	var allowed []auth.Role
+	for _, directive := range field.ObjectDefinition.Directives {
+		if slices.Contains(openedBy(directive), field.Name) {
+			allowed = append(allowed, auth.Role(setting(directive, "to")))
+		}
+	}
+	return auth.Require(ctx, field.Name, allowed...)
+}
+
+// openedBy returns the fields that a type's directive lists, if it is @opens.
+func openedBy(directive *ast.Directive) (fields []string) {
+	if directive.Name == "opens" {
+		for _, field := range directive.Arguments.ForName("fields").Value.Children {
+			fields = append(fields, field.Value.Raw)
+		}
+	}
+	return fields
 }
 
 func requireRoles(ctx context.Context, name string, directives ast.DirectiveList) error {

@@ -58,8 +58,10 @@ func (s Site) ServeAt(t testing.TB, instant string, flags ...string) *Server {
 // Server is a running program. It stops with the test.
 type Server struct {
 	Client
-	stop func()
-	log  *transcript
+	// Banner is what the server printed when it started.
+	Banner string
+	stop   func()
+	log    *transcript
 }
 
 var bannerURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
@@ -88,13 +90,13 @@ func Start(t testing.TB, args ...string) *Server {
 
 	// The banner comes in one write.
 	text := make([]byte, 4096)
-	_, _ = banner.Read(text)
+	length, _ := banner.Read(text)
 	_ = banner.Close()
 	url := bannerURL.Find(text)
 	if url == nil {
 		t.Fatal("daymark did not start")
 	}
-	return &Server{Client{URL: string(url)}, stop, log}
+	return &Server{Client{URL: string(url)}, string(text[:length]), stop, log}
 }
 
 // Stop ends the server as SIGTERM would, and waits for it.

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -71,6 +72,9 @@ type api struct {
 var endpointURL = regexp.MustCompile(`http://\S+/graphql`)
 
 func (l *lab) serve(binary string, flags ...string) api {
+	if !slices.Contains(flags, "--server-keys") {
+		flags = append(flags, "--no-auth")
+	}
 	cmd := l.command(binary, append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
 	banner := bufio.NewReader(got(cmd.StdoutPipe()))
 	must(cmd.Start())

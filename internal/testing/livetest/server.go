@@ -28,13 +28,15 @@ type Server struct {
 
 var bannerURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
 
-// Serve starts a server on a free port.
+// Serve starts a server that needs no key, on a free port.
 func (s Site) Serve(t *testing.T, flags ...string) *Server {
 	t.Helper()
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	require.NoError(t, err)
 	defer log.Close()
 	command := s.Command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
+	// A released binary has no such flag, and passes over the variable.
+	command.Env = append([]string{"DAYMARK_NO_AUTH=true"}, command.Env...)
 	command.Stderr = log
 	banner, err := command.StdoutPipe()
 	require.NoError(t, err)

@@ -22,7 +22,7 @@ func siteAt(url string, flags ...string) apitest.Site {
 }
 
 func serve(t *testing.T, site apitest.Site) *apitest.Server {
-	return apitest.Start(t, append([]string{"serve"}, site.Flags...)...)
+	return apitest.Start(t, append([]string{"serve", "--no-auth"}, site.Flags...)...)
 }
 
 func TestNothingIsWrittenWithAWrongClock(t *testing.T) {

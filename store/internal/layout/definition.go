@@ -32,6 +32,8 @@ type Definition struct {
 	// Changes is set on a definition that is yet to be stored, to replace the
 	// program's list of changes. The list is long and seldom read, so it is kept apart.
 	Changes []checkin.ProgramChange `json:"changes,omitzero"`
+	// Audit is likewise set only until the definition is stored, in the same step.
+	Audit *AuditEntry `json:"audit,omitempty"`
 }
 
 // CatchUp is one pass over a program's users that brings them up to its rules.

@@ -26,6 +26,11 @@ var Table = []Row{
 	{"ids", Hash, Derived, OfPartition},
 	{"points", Hash, Derived, OfPartition},
 
+	// Staff.
+	{"access", Hash, Kept, OfAccess},
+	{"audit", SortedSet, Kept, OfAll},
+	{"audited", UnsortedSet, Kept, OfAll},
+
 	// Analytics.
 	{"day", String, Derived, OfPartition},
 	{"first", String, Derived, OfPartition},

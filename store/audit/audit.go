@@ -1,0 +1,201 @@
+// Package audit reads and tends the record of what people and admin keys have
+// changed. The store writes each entry, in the same step as its change.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"daymark/checkin/fault"
+	"daymark/store"
+	"daymark/store/internal/layout"
+)
+
+// Entry is one change, with who made it.
+type Entry layout.AuditEntry
+
+// Page is some entries, newest first.
+type Page struct {
+	Nodes    []Entry
+	PageInfo store.PageInfo
+}
+
+// Filter picks entries. What is nil picks all.
+type Filter struct {
+	Programs      []string
+	Actor, UserID *string
+	// WithAccess adds the changes of keys and people, which belong to no program.
+	WithAccess bool
+}
+
+const (
+	retention = 400 * 24 * time.Hour
+	maxPage   = 100
+	// maxBatches bounds the search for a filter that few entries pass. The page is then short.
+	maxBatches = 50
+	// afterAll sorts after every id.
+	afterAll    = "~"
+	cursorScope = "audit"
+)
+
+// Read returns a page of the entries that pass a filter.
+func Read(ctx context.Context, s *store.Store, filter Filter, first int, after *string) (*Page, error) {
+	if err := fault.Between("first", first, 1, maxPage); err != nil {
+		return nil, err
+	}
+	before := afterAll
+	if after != nil {
+		var err error
+		if before, err = layout.DecodeCursor(cursorScope, *after); err != nil {
+			return nil, err
+		}
+	}
+	search, err := newSearch(ctx, s, filter, before)
+	if err != nil {
+		return nil, err
+	}
+	search.from = oldestKept(ctx, s)
+
+	page := &Page{PageInfo: store.PageInfo{HasPreviousPage: after != nil}}
+	for batches := 0; !search.done && len(page.Nodes) <= first && batches < maxBatches; batches++ {
+		batch, err := search.next(ctx, first+1)
+		if err != nil {
+			return nil, err
+		}
+		for _, found := range batch {
+			page.Nodes = append(page.Nodes, found.Entry)
+		}
+	}
+	page.PageInfo.HasNextPage = len(page.Nodes) > first || !search.done
+	if len(page.Nodes) >= first {
+		page.Nodes = page.Nodes[:first]
+		search.before = idOf(page.Nodes[first-1])
+	}
+	page.PageInfo.EndCursor = new(layout.EncodeCursor(cursorScope, search.before))
+	if len(page.Nodes) > 0 {
+		page.PageInfo.StartCursor = new(layout.EncodeCursor(cursorScope, idOf(page.Nodes[0])))
+	}
+	return page, nil
+}
+
+func idOf(entry Entry) string { return layout.AuditID(entry.At, entry.Order) }
+
+func oldestKept(ctx context.Context, s *store.Store) string {
+	return layout.AuditID(s.Now(ctx).Add(-retention), 0)
+}
+
+// indexes returns those that together list the fewest entries, and all that pass.
+func (f Filter) indexes() (indexes []layout.AuditIndex) {
+	switch {
+	case f.UserID != nil:
+		return []layout.AuditIndex{layout.EntriesOfUser(*f.UserID)}
+	case f.Actor != nil:
+		return []layout.AuditIndex{layout.EntriesOfActor(*f.Actor)}
+	case f.Programs == nil:
+		return []layout.AuditIndex{layout.AllEntries}
+	}
+	for _, id := range f.Programs {
+		indexes = append(indexes, layout.EntriesOfProgram(id))
+	}
+	return indexes
+}
+
+func (f Filter) passes(e Entry) bool {
+	switch {
+	case f.Actor != nil && e.Actor != *f.Actor, f.UserID != nil && (e.UserID == nil || *e.UserID != *f.UserID):
+		return false
+	case e.Program == nil:
+		return f.WithAccess && f.Programs == nil
+	default:
+		return f.Programs == nil || slices.Contains(f.Programs, *e.Program)
+	}
+}
+
+// keysOf returns the sorted sets that together hold the audit.
+func keysOf(ctx context.Context, s *store.Store) (keys []string, err error) {
+	tags := redis.NewStringSliceCmd(ctx, "smembers", s.Keys.AuditTagsKey())
+	err = s.Redis.Do(ctx, tags)
+	for _, tag := range append(tags.Val(), layout.RegistryTag) {
+		keys = append(keys, s.Keys.AuditKey(tag))
+	}
+	return keys, err
+}
+
+// search goes back in time through all of the audit's keys at once.
+type search struct {
+	store  *store.Store
+	filter Filter
+	keys   []string
+	// The ids that are left start at from, and end just short of before.
+	from, before string
+	done         bool
+}
+
+// placed is an entry, with where it lies.
+type placed struct {
+	Entry
+	key, id string
+}
+
+func newSearch(ctx context.Context, s *store.Store, filter Filter, before string) (*search, error) {
+	keys, err := keysOf(ctx, s)
+	return &search{store: s, filter: filter, keys: keys, before: before}, err
+}
+
+// next looks at up to count more entries, and returns those that pass.
+func (s *search) next(ctx context.Context, count int) (passed []placed, err error) {
+	listed, err := s.list(ctx, count)
+	if err != nil {
+		return nil, err
+	}
+	reads := make([]*redis.StringSliceCmd, len(listed))
+	err = s.store.Redis.Pipeline(ctx, func(pipe redis.Pipeliner) {
+		for i, place := range listed {
+			start := "[" + string(layout.AllEntries) + place.id
+			reads[i] = pipe.ZRangeByLex(ctx, place.key, &redis.ZRangeBy{Min: start, Max: start + afterAll, Count: 1})
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, place := range listed {
+		s.before = place.id
+		for _, member := range reads[i].Val() {
+			entry, err := layout.DecodeAuditEntry(member)
+			if err != nil {
+				return nil, err
+			}
+			if place.Entry = Entry(entry); s.filter.passes(place.Entry) {
+				passed = append(passed, place)
+			}
+		}
+	}
+	return passed, nil
+}
+
+// list returns the places of the newest entries that are left in the filter's indexes.
+func (s *search) list(ctx context.Context, count int) (listed []placed, err error) {
+	indexes := s.filter.indexes()
+	var reads []*redis.StringSliceCmd
+	err = s.store.Redis.Pipeline(ctx, func(pipe redis.Pipeliner) {
+		for _, key := range s.keys {
+			for _, index := range indexes {
+				span := &redis.ZRangeBy{Min: "[" + string(index) + s.from, Max: "(" + string(index) + s.before, Count: int64(count)}
+				reads = append(reads, pipe.ZRevRangeByLex(ctx, key, span))
+			}
+		}
+	})
+	for i, read := range reads {
+		for _, member := range read.Val() {
+			listed = append(listed, placed{key: s.keys[i/len(indexes)], id: indexes[i%len(indexes)].IDIn(member)})
+		}
+	}
+	s.done = len(listed) < count
+	slices.SortFunc(listed, func(a, b placed) int { return cmp.Compare(b.id, a.id) })
+	// A restore can put an entry back beside the one that an erasure left of it.
+	return slices.CompactFunc(listed[:min(count, len(listed))], func(a, b placed) bool { return a.id == b.id }), err
+}
