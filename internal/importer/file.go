@@ -191,10 +191,7 @@ func (f *File) describe(columns []*column) string {
 	if order := f.times.order(); f.times.shown[order] != "" {
 		reading += fmt.Sprintf("; dates as %s, which %q shows", order, f.times.shown[order])
 	}
-	if len(f.conditions) > 0 {
-		reading += fmt.Sprintf("; %d left out by --where", f.leftOut)
-	}
-	return reading
+	return reading + describeLeftOut(f.conditions)
 }
 
 // Each yields the users in the order of their ids. That is their order in a

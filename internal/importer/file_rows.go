@@ -32,12 +32,14 @@ func (f *File) readRow(line int) *BadRow {
 	}
 	row := fileRow{line: line, time: f.timeIn(f.kind.time)}
 	for _, c := range f.conditions {
-		holds, err := c.holds(f.rows.value(c.column))
+		value := f.rows.value(c.column)
+		holds, err := c.holds(value)
 		if err != nil {
 			return f.refuse(row, c.column, err)
 		}
 		if !holds {
 			_, _, _ = f.times.parse(row.time) // It may be the row that shows the order of dates.
+			c.leftOut.add(value)
 			f.leftOut++
 			return nil
 		}
@@ -87,7 +89,7 @@ func (f *File) timeIn(c *column) string {
 // checkChoice refuses a file in which it is not clear which rows are check-ins.
 func (f *File) checkChoice() error {
 	if f.leftOut > 0 && f.leftOut == f.Rows {
-		return fmt.Errorf("none of its %d rows meets --where", f.Rows)
+		return fmt.Errorf("none of its %d rows meets --where%s", f.Rows, describeLeftOut(f.conditions))
 	}
 	for _, o := range f.outcomes {
 		if err := o.check(); err != nil {

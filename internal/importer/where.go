@@ -16,6 +16,8 @@ type condition struct {
 	// values has one value, or for = any number, of which a row needs one.
 	values []string
 	floor  float64
+	// leftOut is shown, so that a misspelt value is not lost unseen.
+	leftOut tally
 }
 
 var conditionText = regexp.MustCompile(`^(.+?) *(!=|=|>) *(.*)$`)
@@ -36,7 +38,9 @@ func parseConditions(texts []string) (conditions []*condition, _ error) {
 			conditions[same].values = append(conditions[same].values, value)
 			continue
 		}
-		conditions = append(conditions, &condition{&column{chosen: name, flag: "--where", tested: true}, operator, []string{value}, floor})
+		conditions = append(conditions, &condition{
+			column: &column{chosen: name, flag: "--where", tested: true}, operator: operator, values: []string{value}, floor: floor,
+		})
 	}
 	return conditions, nil
 }
@@ -51,6 +55,16 @@ func (c *condition) holds(value string) (bool, error) {
 		return false, errors.New("is not a number, which > in --where needs")
 	}
 	return isNumber && amount > c.floor, nil
+}
+
+// describeLeftOut lists the values that the conditions have left out, if any.
+func describeLeftOut(conditions []*condition) (text string) {
+	for _, c := range conditions {
+		if len(c.leftOut.counts) > 0 {
+			text += fmt.Sprintf("; left out %s %s", c.column.name, &c.leftOut)
+		}
+	}
+	return text
 }
 
 var groupedNumber = regexp.MustCompile(`^[1-9]\d{0,2}([, \x{a0}\x{202f}]\d{3})+(\.\d+)?$`)

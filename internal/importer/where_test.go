@@ -68,7 +68,7 @@ func TestAFileThatMayHoldAbsencesIsRefused(t *testing.T) {
 		{marks("state", "MISSED"), options{}, `holds "MISSED" (1)`},
 		{marks("is_completed", "true", "false"), options{}, `the column is_completed`},
 		{`[{"uid":"a","day":20260301,"done":true},{"uid":"a","day":20260302}]`, options{}, `the column done`},
-		{register, where("status=Here"), `none of its 3 rows meets --where`},
+		{register, where("status=Here"), `none of its 3 rows meets --where; left out status "Present" (2), "Absent" (1)`},
 		{register, where("mark=1"), `no column is named "mark" (--where)`},
 		{register, where("status"), `is not column=value`},
 		{register, where("status>=1"), `a number must follow the >`},
@@ -76,6 +76,14 @@ func TestAFileThatMayHoldAbsencesIsRefused(t *testing.T) {
 		_, _, err := read(t, importer.ReadLog, c.text, c.options)
 		assert.ErrorContains(t, err, c.want)
 	}
+}
+
+func TestTheSummaryShowsWhatWasLeftOut(t *testing.T) {
+	chosen := where("mark=Present")
+	chosen.Now = now
+	file, err := importer.ReadLog(strings.NewReader(marks("mark", "Present", "Absent", "Presnt", "Absent")), chosen)
+	require.NoError(t, err)
+	assert.Equal(t, `columns uid, date; left out mark "Absent" (2), "Presnt" (1)`, file.Reading)
 }
 
 func TestARowThatCannotBeChosenIsBad(t *testing.T) {
