@@ -3,7 +3,9 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -o /out/daymark . \
+# Without --build-arg VERSION, Go takes the version from the git checkout.
+ARG VERSION
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-X daymark/internal/cli.version=$VERSION" -o /out/daymark . \
  && .ci/notices && cp LICENSE NOTICES.md /out/ && mkdir /empty
 
 # Go prefers these zones to the ones in the binary, which are as old as the Go
@@ -21,7 +23,7 @@ COPY --from=build --chown=65532:65532 /empty /data
 COPY --from=build --chown=65532:65532 /empty /tmp
 USER 65532:65532
 WORKDIR /data
-# Off loopback, Daymark starts only with DAYMARK_ADMIN_KEYS or another way to sign in.
-ENV DAYMARK_LISTEN=:8080
+# A hosting platform may set another.
+ENV PORT=8080
 EXPOSE 8080
 ENTRYPOINT ["/daymark"]

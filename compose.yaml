@@ -4,7 +4,27 @@ services:
     build: .
     environment:
       DAYMARK_REDIS: redis://redis:6379
-      DAYMARK_ADMIN_KEYS: ${DAYMARK_ADMIN_KEYS:?set it to a key of 16 characters or more}
+      DAYMARK_LISTEN: ":8080"
+      # Each of these takes its value from your shell or from .env, if it has one there.
+      DAYMARK_ADMIN_KEYS:
+      DAYMARK_ANALYST_KEYS:
+      DAYMARK_CORS_ORIGINS:
+      DAYMARK_DATA:
+      DAYMARK_EVENT_RETENTION:
+      DAYMARK_JWKS_URL:
+      DAYMARK_JWT_AUDIENCE:
+      DAYMARK_JWT_CLAIM:
+      DAYMARK_JWT_ISSUER:
+      DAYMARK_JWT_SECRET:
+      DAYMARK_JWT_USER_CLAIM:
+      DAYMARK_PREFIX:
+      DAYMARK_REDIS_MODE:
+      DAYMARK_SERVER_KEYS:
+      DAYMARK_TEST_CLOCK:
+      DAYMARK_USER_RATE:
+      DAYMARK_WAIT_REPLICAS:
+      DAYMARK_WEBHOOK_SECRET:
+      DAYMARK_WEBHOOK_URL:
     ports:
       - 127.0.0.1:8080:8080
     depends_on:
