@@ -37,6 +37,9 @@ const (
 	PrefixSetting       = conn.PrefixSetting
 )
 
+// RedisURL turns a valkey:// or valkeys:// URL into one that go-redis reads.
+func RedisURL(text string) string { return conn.RedisURL(text) }
+
 // Open returns a Store once Redis has answered. No error of it holds a password.
 func Open(ctx context.Context, connection Connection, options Options) (*Store, error) {
 	s, err := newStore(options)

@@ -137,6 +137,15 @@ func TestABitmapImportReadsEveryNodeOfACluster(t *testing.T) {
 	assert.Contains(t, output.Stdout, "Days added  20\n")
 }
 
+func TestValkeysURLsAreRead(t *testing.T) {
+	server := redistest.New(t)
+	server.Do(t, "setbit", "20260301", 5, 1)
+	url := "valkey://" + server.Addr()
+	site := apitest.Site{Flags: []string{"--redis", url}}
+	output := mustImport(t, site, "", "import-bitmaps", since, until, "--from", url, "--keys", "{yyyy}{mm}{dd}")
+	assert.Contains(t, output.Stdout, "Days added  1\n")
+}
+
 func TestABitmapImportReadsARedisThatIsOlderThanHello(t *testing.T) {
 	old := redistest.New(t, "--rename-command", "hello", "")
 	old.Do(t, "setbit", "20260301", 5, 1)

@@ -9,12 +9,14 @@ import (
 	"sync"
 
 	"github.com/redis/go-redis/v9"
+
+	"daymark/store"
 )
 
 // dial connects to a Redis, or to the whole Cluster that it is a node of: a
 // scan of that node alone would quietly miss most days.
 func dial(ctx context.Context, address string) (redis.UniversalClient, error) {
-	options, err := redis.ParseURL(address)
+	options, err := redis.ParseURL(store.RedisURL(address))
 	if _, quotesPassword := errors.AsType[*url.Error](err); quotesPassword {
 		return nil, errors.New("not a URL such as redis://user:password@host:6379/0")
 	}

@@ -49,12 +49,13 @@ func (a *Analytics) Where(where SegmentInput) (*Analytics, error) {
 	return &narrowed, nil
 }
 
-// ID differs between programs, and between the segments that narrow them.
+// ID differs between types, programs, and the segments that narrow them.
 func (a *Analytics) ID() string {
-	if a.where == nil {
-		return a.program.ID
+	id := "Analytics:" + a.program.ID
+	if a.where != nil {
+		id += ":" + a.where.String()
 	}
-	return a.program.ID + ":" + a.where.String()
+	return id
 }
 
 // within returns those users of a set that figures count.

@@ -38,9 +38,10 @@ type Edge struct {
 	Node   Entry
 }
 
-// ID is unique across programs, rankings, dates and groups.
+// ID is unique across programs, rankings, dates and groups. No program's id has a
+// capital, so the type's name keeps it apart from those of programs and users.
 func (l *Leaderboard) ID() string {
-	id := l.ranking.program.ID + ":" + string(l.By())
+	id := "Leaderboard:" + l.ranking.program.ID + ":" + string(l.By())
 	if date := l.Date(); date != nil {
 		id += ":" + date.String()
 	}

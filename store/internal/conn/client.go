@@ -38,9 +38,18 @@ func (c Connection) client() (client, []string, error) {
 	return newSingle(options[0]), []string{options[0].Addr}, nil
 }
 
+// RedisURL turns valkey:// and valkeys://, which Valkey's clients and hosts
+// write, into the schemes that go-redis knows.
+func RedisURL(text string) string {
+	if rest, ok := strings.CutPrefix(text, "valkey"); ok {
+		return "redis" + rest
+	}
+	return text
+}
+
 func parseEach[Options any](urls []string, parse func(string) (*Options, error)) (all []*Options, _ error) {
 	for _, text := range urls {
-		options, err := parse(text)
+		options, err := parse(RedisURL(text))
 		if err != nil {
 			return nil, errNotURL
 		}
