@@ -45,7 +45,8 @@ func (u *User) progress(day days.Day, at time.Time, amount int) Outcome {
 	case total >= *u.Program.DailyGoal:
 		outcome = u.arrive(day, at)
 	}
-	outcome.KeyUntil = u.timeline.End(day + days.Day(u.Program.LateDays))
+	// The program may allow later check-ins by the time of a retry.
+	outcome.KeyUntil = u.timeline.End(day + maxLateDays)
 	u.touch()
 	return outcome
 }

@@ -33,6 +33,10 @@ const (
 	StatusDayNotCounted     Status = "DAY_NOT_COUNTED"
 )
 
+// LongestKeyLife is more than any Outcome's KeyUntil lies ahead. Beside the late days
+// it allows for the day itself, and for a change of zone.
+const LongestKeyLife = (maxLateDays + 4) * 24 * time.Hour
+
 // Outcome is a rule's answer. An idempotency key's receipt holds it as JSON.
 type Outcome struct {
 	Status     Status      `json:"status"`

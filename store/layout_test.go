@@ -68,10 +68,8 @@ func playForLayout(t *testing.T, engine storetest.Engine, edit func(*checkin.Pro
 func dumpLayout(t *testing.T, raw *redis.Client) string {
 	var dump strings.Builder
 	for _, key := range slices.Sorted(slices.Values(storetest.Keys(t, raw, "*"))) {
-		// Beside the registry are only keys that hold
-		// random tokens, and a receipt without an idempotency key has a short random name.
-		_, receipt, isReceipt := strings.Cut(key, "}:r:")
-		if strings.HasPrefix(key, "daymark:{programs}:") || strings.HasSuffix(key, "}:memo") || isReceipt && len(receipt) < 20 {
+		// These hold random tokens, or have random names.
+		if regexp.MustCompile(`^daymark:\{programs}:|}:(memo$|sent:|deadlines$)`).MatchString(key) {
 			continue
 		}
 		fmt.Fprintln(&dump, key)

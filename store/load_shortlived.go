@@ -28,14 +28,14 @@ func shortLivedType(name string) string {
 	switch name {
 	case layout.Bare.EventsKey():
 		return "stream"
-	case layout.Bare.WebhookKey():
+	case layout.Bare.WebhookKey(), layout.Bare.ReceiptsKey(), layout.Bare.ErasedKey():
 		return "hash"
 	case layout.Bare.TrimmedKey():
 		return "string"
 	}
 	// Only an idempotency key's receipt is named by a digest. The rest guard
 	// against a resend, and none comes after a restart.
-	if receipt, ok := strings.CutPrefix(name, layout.Bare.ReceiptKey("")); ok && len(receipt) == digestLength {
+	if receipt, ok := strings.CutPrefix(name, layout.Bare.OldReceiptKey("")); ok && len(receipt) == digestLength {
 		return "string"
 	}
 	return ""

@@ -66,7 +66,7 @@ func measureMemory(b *testing.B, idLength int) {
 		return redis.Count(b, "used_memory") - redis.Count(b, "mem_clients_normal")
 	}
 	for _, kind := range []struct{ unit, pattern, size string }{
-		{"B/receipt", "*}:r:*", ""},
+		{"B/receipt", "*}:receipts", ""},
 		{"B/event", "*}:events", "xlen"},
 		{"B/live-streak", "*}:expiry", "zcard"},
 		{"B/board-entry", "*}:rank:*", "zcard"},

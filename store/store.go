@@ -51,6 +51,7 @@ type Store struct {
 	// read checks it against the fence.
 	programs  sync.Map
 	userLocks userLocks
+	guards    guards
 	activity  *activity
 	// origin is the token that the data had when it was last seen.
 	origin atomic.Pointer[string]

@@ -11,7 +11,7 @@ import (
 
 // User returns a user's state now. One with no record reads as empty.
 func (s *Store) User(ctx context.Context, programID, userID string) (*checkin.User, error) {
-	read, err := s.read(ctx, programID, userID, "")
+	read, err := s.read(ctx, programID, userID, nil)
 	if err != nil {
 		return nil, err
 	}

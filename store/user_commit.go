@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"slices"
-	"time"
 
 	"daymark/checkin"
 	"daymark/checkin/days"
@@ -61,6 +60,7 @@ func (s *Store) commit(ctx context.Context, change Change, read *reading, user *
 	default:
 		s.Log.ErrorContext(ctx, "a derived key is damaged; run daymark verify --repair", "program", c.program.ID, "error", call.Val())
 	}
+	receipt.guard.listed[c.partition] = true
 	if s.activity.note(c.program.ID) {
 		s.WritesBegan.send()
 	}
@@ -69,10 +69,6 @@ func (s *Store) commit(ctx context.Context, change Change, read *reading, user *
 
 func newCommit(ctx context.Context, change Change, read *reading, user *checkin.User, receipt receipt, outcome checkin.Outcome) (*Commit, error) {
 	p, part := read.program, read.partition
-	kept, keptFor, err := receipt.content(p, outcome, user.Now)
-	if err != nil {
-		return nil, err
-	}
 	// A refusal leaves only its receipt, whatever was settled on the way to it.
 	before, after, events := &read.record.Record, &user.Record, user.Events
 	if !user.Changed {
@@ -86,12 +82,12 @@ func newCommit(ctx context.Context, change Change, read *reading, user *checkin.
 	// A check-in takes a few steps, and one more for each board.
 	steps := 5 + len(p.Leaderboards) + 2*len(p.GroupLeaderboards)
 	c := &Commit{reading: read, User: user, keys: make([]string, 0, 6+steps), args: make([]any, 0, 14+2*steps)}
-	c.keys = append(c.keys, part.FenceKey(), part.RecordKey(read.userID), part.ReceiptKey(receipt.name),
+	c.keys = append(c.keys, part.FenceKey(), part.RecordKey(read.userID), part.SentKey(receipt.guard.name),
 		part.NextKey(), part.CountsKey(), part.EventsKey())
-	c.args = append(c.args, p.Revision(), read.record.Text, encoded, read.receipt, kept,
-		int(keptFor/time.Second), read.record.Number, p.Store.ChunkBits, layout.IDsPerBlock, read.userID, len(events))
+	c.args = append(c.args, p.Revision(), read.record.Text, encoded, receipt.guard.number,
+		read.record.Number, p.Store.ChunkBits, layout.IDsPerBlock, read.userID, len(events))
 	for _, event := range events {
-		stored, err := layout.EncodeEvent(event, read.userID, receipt.writeID())
+		stored, err := layout.EncodeEvent(event, read.userID, receipt.writeID(read.receipts))
 		if err != nil {
 			return nil, err
 		}
@@ -99,9 +95,8 @@ func newCommit(ctx context.Context, change Change, read *reading, user *checkin.
 	}
 
 	today := p.DayAt(user.Now)
-	if change.FromUser && receipt.keyed() {
-		key, field := part.QuotaKey(today, read.userID)
-		c.step("quota", key, field, keysPerDay)
+	if err := c.receipt(receipt, outcome, change.FromUser); err != nil {
+		return nil, err
 	}
 	boards := p.KeptBoards(today)
 	had, has := layout.IndexOf(read.userID, &read.record.Record, boards), layout.IndexOf(read.userID, after, boards)

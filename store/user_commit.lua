@@ -4,14 +4,12 @@
 -- KEYS[1] the fence        ARGV[1] the revision of the rules
 -- KEYS[2] the record       ARGV[2] as it was read, or '' for none
 --                          ARGV[3] as it will be, less its number; '' deletes it
--- KEYS[3] the receipt      ARGV[4] as it was read, or '' for none
---                          ARGV[5] as it will be
---                          ARGV[6] the seconds that it is kept for
--- KEYS[4] the next number  ARGV[7] the user's number; for a new user, the one expected
---                          ARGV[8] the bits in a chunk
--- KEYS[5] the day counts   ARGV[9] the ids in a block
--- KEYS[6] the events       ARGV[10] the user's id
---                          ARGV[11] how many events follow, one argument each
+-- KEYS[3] the guard        ARGV[4] the write's number, which is above all that the guard has had
+-- KEYS[4] the next number  ARGV[5] the user's number; for a new user, the one expected
+--                          ARGV[6] the bits in a chunk
+-- KEYS[5] the day counts   ARGV[7] the ids in a block
+-- KEYS[6] the events       ARGV[8] the user's id
+--                          ARGV[9] how many events follow, one argument each
 --
 -- Each further key is a step, with its name and then its arguments:
 --   rank  score                                of the user's id, in a sorted set
@@ -38,9 +36,9 @@
 local KEYS, ARGV, call, try, type = KEYS, ARGV, redis.call, redis.pcall, type
 
 local found = call('MGET', KEYS[1], KEYS[2], KEYS[3])
-if found[3] == ARGV[5] then
+if found[3] and tonumber(found[3]) >= tonumber(ARGV[4]) then
   return 1 -- Sent again after its reply was lost.
-elseif found[1] ~= ARGV[1] or (found[2] or '') ~= ARGV[2] or (found[3] or '') ~= ARGV[4] then
+elseif found[1] ~= ARGV[1] or (found[2] or '') ~= ARGV[2] then
   return 0
 end
 
@@ -51,7 +49,7 @@ for i = 1, expected do
   end
 end
 
-local digits, chunkBits, blockSize = ARGV[7], tonumber(ARGV[8]), ARGV[9]
+local digits, chunkBits, blockSize = ARGV[5], tonumber(ARGV[6]), ARGV[7]
 local number, isNew = tonumber(digits), ARGV[2] == '' and ARGV[3] ~= ''
 if isNew then
   -- Any number will do that belongs in the same keys as the one expected.
@@ -64,22 +62,22 @@ if isNew then
   end
 end
 
-local at = 12 + ARGV[11]
+local at = 10 + ARGV[9]
 if ARGV[at] == 'quota' and tonumber(call('HGET', KEYS[7], ARGV[at + 1]) or '0') >= tonumber(ARGV[at + 2]) then
   return 2
 end
 
 -- A full Redis refuses only a script's first write, so nothing is left half done.
-for i = 12, at - 1 do
+for i = 10, at - 1 do
   call('XADD', KEYS[6], '*', 'e', ARGV[i])
 end
-call('SET', KEYS[3], ARGV[5], 'EX', ARGV[6])
 if isNew then
   call('INCR', KEYS[4])
 end
 if ARGV[3] ~= '' then
-  call('SET', KEYS[2], ARGV[3] .. digits)
+  call('MSET', KEYS[2], ARGV[3] .. digits, KEYS[3], ARGV[4])
 else
+  call('SET', KEYS[3], ARGV[4])
   call('UNLINK', KEYS[2])
 end
 
@@ -91,7 +89,7 @@ for i = 7, #KEYS - expected do
   local reply, counted
   at = at + 2
   if step == 'rank' then
-    reply = try('ZADD', key, value, ARGV[10])
+    reply = try('ZADD', key, value, ARGV[8])
   elseif step == 'list' then
     reply = try('ZADD', key, '0', value)
   elseif step == 'drop' then
@@ -126,7 +124,6 @@ for i = 7, #KEYS - expected do
     reply, at = try(value, key, unpack(ARGV, at + 1, at + ARGV[at])), at + 1 + ARGV[at]
   elseif step == 'quota' then
     reply, at = try('HINCRBY', key, value, '1'), at + 1
-    try('EXPIRE', key, 2 * 24 * 60 * 60)
   end
   result = type(reply) == 'table' and reply.err or type(counted) == 'table' and counted.err or result
 end

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"daymark/checkin"
+	"daymark/store/internal/layout"
 )
 
 // EraseUser removes a user from a program, and reports whether there was one.
@@ -39,6 +40,10 @@ func (s *Store) eraseSlice(ctx context.Context, programID, userID string, due fu
 				u.Erase()
 			}
 			return checkin.Outcome{}, nil
+		},
+		Extend: func(c *Commit) error {
+			c.Do("HSET", c.partition.ErasedKey(), layout.ErasedField, layout.NewToken())
+			return c.voidKeys()
 		},
 	})
 }

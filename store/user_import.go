@@ -75,7 +75,7 @@ func (d *ImportPlan) User(ctx context.Context, userID string) (*checkin.User, er
 	if !d.saved {
 		return checkin.NewUser(userID, checkin.Record{}, &d.Program, d.store.Now(ctx))
 	}
-	read, err := d.store.read(ctx, d.ID, userID, "")
+	read, err := d.store.read(ctx, d.ID, userID, nil)
 	if err != nil {
 		return nil, err
 	}

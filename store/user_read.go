@@ -51,19 +51,19 @@ type reading struct {
 	partition layout.Partition
 	userID    string
 	// For a user with no record, record.Number is the one that they would get now.
-	record  layout.StoredRecord
-	receipt string
+	record   layout.StoredRecord
+	receipts storedReceipts
 }
 
-// read returns a user's record, with a receipt if one is named, under rules
-// that the fence shows to be current.
-func (s *Store) read(ctx context.Context, programID, userID, receiptName string) (*reading, error) {
+// read returns a user's record, with what is stored for the key if there is one,
+// under rules that the fence shows to be current.
+func (s *Store) read(ctx context.Context, programID, userID string, key *idempotencyKey) (*reading, error) {
 	if err := checkin.CheckID("userId", userID); err != nil {
 		return nil, err
 	}
 	p, err := s.cachedProgram(ctx, programID)
 	for err == nil {
-		r, readErr := p.readBehindFence(ctx, userID, receiptName)
+		r, readErr := p.readBehindFence(ctx, userID, key)
 		if !errors.Is(readErr, ErrConflict) {
 			return r, readErr
 		}
@@ -76,18 +76,22 @@ func (s *Store) read(ctx context.Context, programID, userID, receiptName string)
 }
 
 // readBehindFence returns ErrConflict if the fence holds another revision.
-func (p *Program) readBehindFence(ctx context.Context, userID, receiptName string) (*reading, error) {
+func (p *Program) readBehindFence(ctx context.Context, userID string, key *idempotencyKey) (*reading, error) {
 	part := p.PartitionOf(userID)
 	r := &reading{program: p, partition: part, userID: userID}
 	if !p.Stored() {
 		return r, nil
 	}
 	args := append(make([]any, 0, 5), "mget", part.FenceKey(), part.RecordKey(userID), part.NextKey())
-	if receiptName != "" {
-		args = append(args, part.ReceiptKey(receiptName))
+	var cmds []redis.Cmder
+	var receipts *redis.StringSliceCmd
+	if key != nil {
+		// The receipt is read first, so the record is never from before the call that it reports.
+		receipts = redis.NewStringSliceCmd(ctx, "hmget", part.ReceiptsKey(), key.field, layout.ErasureField(userID))
+		cmds, args = append(cmds, receipts), append(args, part.OldReceiptKey(key.digest))
 	}
 	get := redis.NewStringSliceCmd(ctx, args...)
-	err := p.Store.Redis.Do(ctx, get)
+	err := p.Store.Redis.Do(ctx, append(cmds, get)...)
 	if err != nil {
 		return nil, err
 	}
@@ -95,8 +99,8 @@ func (p *Program) readBehindFence(ctx context.Context, userID, receiptName strin
 	if values[0] != p.Revision() {
 		return nil, ErrConflict
 	}
-	if receiptName != "" {
-		r.receipt = values[3]
+	if key != nil {
+		r.receipts = storedReceipts{own: receipts.Val()[0], erasure: receipts.Val()[1], old: values[3]}
 	}
 	r.record, err = layout.DecodeRecord(userID, values[1])
 	if err == nil && r.record.Text == "" {

@@ -87,7 +87,8 @@ func (s *Store) retry(ctx context.Context, c Change) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer receipt.release()
+	receipt.guard = s.guards.take()
+	defer s.guards.release(receipt.guard)
 	now := s.Now(ctx)
 	result, err := s.attempt(ctx, c, receipt, now)
 	if !errors.Is(err, ErrConflict) {
@@ -108,7 +109,7 @@ func (s *Store) retry(ctx context.Context, c Change) (*Result, error) {
 }
 
 func (s *Store) attempt(ctx context.Context, c Change, receipt receipt, now time.Time) (*Result, error) {
-	read, err := s.read(ctx, c.Program, c.UserID, receipt.name)
+	read, err := s.read(ctx, c.Program, c.UserID, receipt.key)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +120,7 @@ func (s *Store) attempt(ctx context.Context, c Change, receipt receipt, now time
 	if err != nil {
 		return nil, err
 	}
-	outcome, replayed, err := receipt.replay(read.receipt, now)
+	outcome, replayed, err := receipt.replay(read.receipts, now)
 	if err != nil {
 		return nil, err
 	}
@@ -155,11 +156,17 @@ func (s *Store) confirm(ctx context.Context, read *reading, receipt receipt) err
 	if !s.Redis.WaitsForReplicas() {
 		return nil
 	}
-	get := redis.NewStringSliceCmd(ctx, "mget", read.partition.RecordKey(read.userID), read.partition.ReceiptKey(receipt.name))
-	if err := s.Redis.DoConfirmed(ctx, get); err != nil {
+	record := redis.NewStringSliceCmd(ctx, "mget", read.partition.RecordKey(read.userID))
+	cmds := []redis.Cmder{record}
+	var own *redis.StringSliceCmd
+	if receipt.keyed() {
+		own = redis.NewStringSliceCmd(ctx, "hmget", read.partition.ReceiptsKey(), receipt.key.field)
+		cmds = append(cmds, own)
+	}
+	if err := s.Redis.DoConfirmed(ctx, cmds...); err != nil {
 		return err
 	}
-	if get.Val()[0] != read.record.Text || get.Val()[1] != read.receipt {
+	if record.Val()[0] != read.record.Text || own != nil && own.Val()[0] != read.receipts.own {
 		return ErrConflict
 	}
 	return nil

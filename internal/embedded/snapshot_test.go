@@ -44,8 +44,8 @@ func TestEverySnapshotIsOneInstant(t *testing.T) {
 		points = 0
 		for key, value := range snapshot {
 			events += len(value.Entries)
-			if strings.Contains(key, "}:r:") {
-				receipts++
+			if strings.HasSuffix(key, "}:receipts") {
+				receipts += len(value.Fields) / 2
 			} else if strings.Contains(key, "}:u:") {
 				record, _, err := checkin.DecodeRecord([]byte(value.Text))
 				require.NoError(t, err)

@@ -39,6 +39,7 @@ func Jobs(s *store.Store, eventRetention time.Duration, metrics prometheus.Regis
 		NewTagPruner(s),
 		Trash{s},
 		Trimmer{s, eventRetention},
+		Expirer{s},
 		Announcer{s},
 		Watcher{s},
 	}

@@ -41,7 +41,7 @@ func (l *lab) weighCheckIns(name string, id func(int) string) {
 	server, s := l.filled(program(), p, forWeighing...)
 	l.checkInEach(p, scattered(len(p.ids)), noonOf(today), time.Hour, keyed(s))
 	l.report.state("Memory for an event", "bytes", newSeries(name, l.freed(server, "*}:events", len(p.ids))), atMost(60))
-	l.report.state("Memory for an idempotency key", "bytes", newSeries(name, l.freed(server, "*}:r:*", len(p.ids))), atMost(220))
+	l.report.state("Memory for an idempotency key", "bytes", newSeries(name, l.freed(server, "*}:receipts", len(p.ids))), atMost(100))
 }
 
 // weighHistory fills each user's history with check-ins. An entry bears its share of the list's key.

@@ -70,7 +70,7 @@ func TestRedisFillsUp(t *testing.T) {
 	// The limit is reached in the middle of some commit.
 	redis.Do(t, "config", "set", "maxmemory", redis.Count(t, "used_memory")+500_000)
 	load.Fails()
-	// Receipts that expire would let a few more writes through.
+	// Memory that Redis frees would let a few more writes through.
 	redis.Do(t, "config", "set", "maxmemory", 1)
 
 	code, _ := server.Refused(t, checkInAnn, nil)

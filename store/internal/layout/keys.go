@@ -117,15 +117,3 @@ const TotalsMark = "totals:"
 
 // CatchUpKey holds how far catching up has come, as a Progress.
 func (p Partition) CatchUpKey() string { return string(p) + "walk" }
-
-// QuotaKey is a hash of how many idempotency keys some users' own tokens have
-// used on a day. It also returns the user's field there.
-func (p Partition) QuotaKey(day days.Day, userID string) (key, field string) {
-	// Many small hashes stay compact, and none takes long to expire.
-	const hashes = 512
-	field = Digest(userID)[:12]
-	return string(p) + "quota:" + DayField(day) + ":" + strconv.Itoa(PartitionIndex(field, hashes)), field
-}
-
-// ReceiptKey shows for a while that a commit was made.
-func (p Partition) ReceiptKey(name string) string { return string(p) + "r:" + name }

@@ -8,7 +8,10 @@ import (
 // DeliveringKey holds the Unix second at which a server last said that it has a webhook.
 func (k Keys) DeliveringKey() string { return k.ProgramsKey() + ":delivering" }
 
-// ErasedKey holds a token while the stream may have events of a user who was erased.
+// ErasedField holds a token, which is new at each erasure.
+const ErasedField = "token"
+
+// ErasedKey is a hash with an ErasedField while the stream may have events of a user who was erased.
 func (p Partition) ErasedKey() string { return string(p) + "erased" }
 
 // ParkedKey is a sorted set of ParkedEvents, all with the score 0.

@@ -18,7 +18,7 @@ func TestAReceiptReadsBack(t *testing.T) {
 		{Status: checkin.StatusUndone, Date: 20_000, Reward: onlyPoints(-10)},
 		{Status: checkin.StatusMadeUp, Date: 1, Reward: &coupon, Milestones: []checkin.Milestone{{Days: 3, Reward: coupon}}},
 	} {
-		want := Receipt{Fingerprint: Digest("arguments")[:8], Until: time.UnixMilli(1_780_000_000_123).UTC(), Outcome: outcome}
+		want := Receipt{Fingerprint: Fingerprint("checkIn", "key", ""), Life: NewToken(), Until: time.UnixMilli(1_780_000_000_123).UTC(), Outcome: outcome}
 		text, err := want.Encode()
 		require.NoError(t, err)
 		got, err := DecodeReceipt(text)

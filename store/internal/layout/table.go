@@ -48,7 +48,11 @@ var Table = []Row{
 	{"roster", SortedSet, Derived, OfPartition},
 
 	// Receipts.
+	{receiptsName, Hash, Kept, ByUser},
 	{"r", String, Kept, OfPartition},
+	{"sent", String, Temporary, OfPartition},
+	{"deadlines", SortedSet, Temporary, OfPartition},
+	{"expired", String, Temporary, OfPartition},
 	{"quota", Hash, Temporary, OfPartition},
 
 	// Events.
@@ -57,7 +61,7 @@ var Table = []Row{
 	{"webhook", Hash, Kept, OfPartition},
 	{"lease", String, Temporary, OfPartition},
 	{"parked", SortedSet, Kept, OfPartition},
-	{"erased", String, Kept, OfPartition},
+	{"erased", Hash, Kept, OfPartition},
 	{"delivering", String, Temporary, OfAll},
 }
 
