@@ -48,6 +48,9 @@ models:
     fields:
       actor: { resolver: true }
 
+  Program:
+    fields:
+      revision: { fieldName: SavedRevision }
   User:
     fields:
       displayName: { resolver: true }
@@ -82,6 +85,16 @@ models:
   LeaderboardEntry: { model: daymark/store/boards.Entry }
   LeaderboardEdge: { model: daymark/store/boards.Edge }
   LeaderboardConnection: { model: daymark/store/boards.EntryPage }
+
+  ContestInput: { model: daymark/checkin.Contest }
+  ContestPrizeInput: { model: daymark/checkin.ContestPrize }
+  LeagueInput: { model: daymark/checkin.League }
+  ContestTables: { model: daymark/store/contests.Tables }
+  TierSeats: { model: daymark/store/contests.TierSeats }
+  Standings:
+    model: daymark/store/contests.Standings
+    fields:
+      entry: { resolver: true }
 
   Analytics:
     fields:

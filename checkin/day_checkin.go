@@ -53,6 +53,12 @@ func (u *User) CheckInWith(visit Visit) (Outcome, error) {
 }
 
 func (u *User) checkIn(day days.Day, at time.Time, amount int) Outcome {
+	outcome := u.visit(day, at, amount)
+	u.scoreVisit(outcome, at, amount)
+	return outcome
+}
+
+func (u *User) visit(day days.Day, at time.Time, amount int) Outcome {
 	switch {
 	case !u.openOn(day):
 		return Outcome{Status: StatusClosed, Date: day}

@@ -33,6 +33,7 @@ func (u *User) UndoDay(day days.Day) Outcome {
 		u.RemindedTo = day
 	}
 	u.dropAmounts(days.Range{From: day, To: day})
+	u.unscoreDay(day)
 	u.Undos++
 	u.report(event)
 	u.touch()

@@ -21,6 +21,7 @@ const (
 	EventExcused         EventType = "EXCUSED"
 	EventDayUndone       EventType = "DAY_UNDONE"
 	EventStreakAtRisk    EventType = "STREAK_AT_RISK"
+	EventPlaced          EventType = "PLACED"
 )
 
 // Event reports one change to a user. Its JSON is a webhook's body. The rules
@@ -42,6 +43,7 @@ type Event struct {
 	Category    *string        `json:"category"`
 	Prize       *string        `json:"prize"`
 	Actor       *string        `json:"actor"`
+	Placing     *Placing       `json:"placing"`
 
 	// Occasion is what a user's event of this type can happen for only once: a
 	// day, or a gift's interval. The id is made from it, so a write that Redis

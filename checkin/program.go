@@ -45,6 +45,7 @@ type Program struct {
 	HistoryLength     int            `json:"historyLength,omitempty"`
 	Tags              []string       `json:"tags,omitempty"`
 	GroupLeaderboards []Ranking      `json:"groupLeaderboards,omitempty"`
+	Contests          []Contest      `json:"contests,omitempty"`
 
 	// PrepareSave and ExcuseEveryone keep the fields below. No caller sets them.
 
@@ -54,6 +55,11 @@ type Program struct {
 	LastTagID TagID            `json:"lastTagId,omitempty" setting:"no"`
 	// DrawSecret fixes every draw and alias. It must appear in no answer or log.
 	DrawSecret string `json:"drawSecret,omitempty" setting:"no"`
+	// Schedules has one entry for each contest, which closing moves on.
+	Schedules     []Schedule `json:"schedules,omitempty" setting:"no"`
+	LastContestID ContestID  `json:"lastContestId,omitempty" setting:"no"`
+	// RemovedContests lists those whose keys are yet to be freed.
+	RemovedContests []ContestID `json:"removedContests,omitempty" setting:"no"`
 	// Log holds the changes that some record may not have applied, oldest first.
 	Log []LogEntry `json:"log,omitempty" setting:"no"`
 	// LogEnd is the number of the last entry that Log ever had.

@@ -68,6 +68,7 @@ func (p *Program) Check() error {
 		checkSet("leaderboards", p.Leaderboards, len(Rankings), p.checkRanking),
 		checkSet("groupLeaderboards", p.GroupLeaderboards, len(Rankings), p.checkRanking),
 		p.checkRewards(),
+		p.checkContests(),
 	)
 }
 

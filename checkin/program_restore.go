@@ -12,7 +12,7 @@ import (
 // CheckWhole is Check for a program that comes from a file. It also covers the
 // fields that no caller sets, which the rules otherwise take on trust.
 func (p *Program) CheckWhole() error {
-	return cmp.Or(p.Check(), p.checkTagIDs(), p.checkLog())
+	return cmp.Or(p.Check(), p.checkTagIDs(), p.checkLog(), p.checkSchedules())
 }
 
 func (p *Program) checkTagIDs() error {

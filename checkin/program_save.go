@@ -15,6 +15,7 @@ import (
 func (p *Program) PrepareSave(old *Program, now time.Time, secret string) (touchesEveryone bool) {
 	p.normalize()
 	p.numberTags()
+	p.scheduleContests(old, now)
 	p.DrawSecret = cmp.Or(p.DrawSecret, secret)
 	if old == nil {
 		return false

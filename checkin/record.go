@@ -69,6 +69,9 @@ type Record struct {
 	MakeUpMonth days.Day
 	Claims      []Claim
 
+	// Contests is in the order of their ids.
+	Contests []Contestant
+
 	// Erasing marks a record that only holds days yet to leave the bitmaps.
 	Erasing bool
 }

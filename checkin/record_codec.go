@@ -29,7 +29,7 @@ func (r *Record) Encode() []byte {
 // DecodeRecord reads the record at the start of data and returns what follows.
 func DecodeRecord(data []byte) (r Record, rest []byte, err error) {
 	if len(data) == 0 || data[0] == 0 {
-		return Record{}, nil, errDamaged
+		return Record{}, nil, ErrDamaged
 	}
 	if data[0] > recordVersion {
 		return Record{}, nil, fmt.Errorf("the user record has version %d, and this release reads up to %d: upgrade Daymark", data[0], recordVersion)
@@ -41,7 +41,7 @@ func DecodeRecord(data []byte) (r Record, rest []byte, err error) {
 		c.endTags()
 	}
 	if c.damaged || !r.inBounds() {
-		return Record{}, nil, errDamaged
+		return Record{}, nil, ErrDamaged
 	}
 	// Before version 3 an imported balance left only these traces. Importing it again must not double it.
 	if data[0] < 3 && (r.FirstDayUnknown || r.Points > r.PointsEarned) {
@@ -50,7 +50,8 @@ func DecodeRecord(data []byte) (r Record, rest []byte, err error) {
 	return r, c.data, nil
 }
 
-var errDamaged = errors.New("the user record is damaged")
+// ErrDamaged is the failure to read a record that no release could have written.
+var ErrDamaged = errors.New("the user record is damaged")
 
 // inBounds reports whether the numbers are ones that the rules can have stored.
 // They set how long loops run and what a board's member holds.

@@ -25,6 +25,8 @@ func (r *Record) tagged(c *codec) {
 	c.field(14, !r.Skipped.Empty(), func() { c.days(&r.Skipped) })
 	c.field(15, r.CarriedTo != 0, func() { c.day(&r.CarriedTo) })
 
+	c.field(33, len(r.Contests) > 0, func() { list(c, &r.Contests, c.contestant) })
+
 	c.field(40, r.Suspended, func() { c.flags(&r.Suspended) })
 	c.field(42, r.ImportedPoints != 0, func() { integer(c, &r.ImportedPoints) })
 }

@@ -66,6 +66,7 @@ func (u *User) touch() {
 func (u *User) derive() {
 	u.ExpiresAt, u.RemindAt = u.expiry(), u.nextReminder()
 	u.dropRemovedTags()
+	u.tidyContests()
 
 	// A board can be read for one period after its own, by the program's date.
 	today := u.programDate()

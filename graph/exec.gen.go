@@ -13,6 +13,7 @@ import (
 	"daymark/store/analytics"
 	"daymark/store/audit"
 	"daymark/store/boards"
+	"daymark/store/contests"
 	"daymark/store/events"
 	"embed"
 	"errors"
@@ -43,6 +44,7 @@ type ResolverRoot interface {
 	Leaderboard() LeaderboardResolver
 	Mutation() MutationResolver
 	Query() QueryResolver
+	Standings() StandingsResolver
 	User() UserResolver
 }
 
@@ -97,6 +99,8 @@ type QueryResolver interface {
 	Audit(ctx context.Context, program *string, actor *string, userID *string, first int, after *string) (*audit.Page, error)
 	Analytics(ctx context.Context, program string, where *analytics.SegmentInput) (*analytics.Analytics, error)
 	Now(ctx context.Context) (*time.Time, error)
+	Standings(ctx context.Context, contest string, date *days.Day, userID *string, group *string, tier *string, cohort *int, program string) (*contests.Standings, error)
+	ContestTables(ctx context.Context, contest string, date *days.Day, tier *string, first int, after *string, program string) (*contests.Tables, error)
 	Events(ctx context.Context, after *string, first int, program string) (*events.Page, error)
 	Leaderboard(ctx context.Context, by checkin.Ranking, date *days.Day, program string, group *string) (*boards.Leaderboard, error)
 	Program(ctx context.Context, id string) (*store.Program, error)
@@ -104,6 +108,9 @@ type QueryResolver interface {
 	NewProgram(ctx context.Context) (*store.Program, error)
 	PreviewRewards(ctx context.Context, input map[string]any, from *days.Day, days int, tags []string) ([]checkin.DayReward, error)
 	Viewer(ctx context.Context) (*auth.Caller, error)
+}
+type StandingsResolver interface {
+	Entry(ctx context.Context, obj *contests.Standings, userID *string) (*boards.Entry, error)
 }
 type UserResolver interface {
 	DisplayName(ctx context.Context, obj *checkin.User) (*string, error)
@@ -143,6 +150,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("BuyFreezeInput", ec.unmarshalInputBuyFreezeInput),
 			graphql.NewInputUnmarshaler("CheckInInput", ec.unmarshalInputCheckInInput),
 			graphql.NewInputUnmarshaler("ClaimInput", ec.unmarshalInputClaimInput),
+			graphql.NewInputUnmarshaler("ContestInput", ec.unmarshalInputContestInput),
+			graphql.NewInputUnmarshaler("ContestPrizeInput", ec.unmarshalInputContestPrizeInput),
 			graphql.NewInputUnmarshaler("DateRange", ec.unmarshalInputDateRange),
 			graphql.NewInputUnmarshaler("DeleteProgramInput", ec.unmarshalInputDeleteProgramInput),
 			graphql.NewInputUnmarshaler("DropBacklogInput", ec.unmarshalInputDropBacklogInput),
@@ -151,6 +160,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ExcuseUserInput", ec.unmarshalInputExcuseUserInput),
 			graphql.NewInputUnmarshaler("GiftInput", ec.unmarshalInputGiftInput),
 			graphql.NewInputUnmarshaler("ItemInput", ec.unmarshalInputItemInput),
+			graphql.NewInputUnmarshaler("LeagueInput", ec.unmarshalInputLeagueInput),
 			graphql.NewInputUnmarshaler("MakeUpInput", ec.unmarshalInputMakeUpInput),
 			graphql.NewInputUnmarshaler("MakeUpRulesInput", ec.unmarshalInputMakeUpRulesInput),
 			graphql.NewInputUnmarshaler("MilestoneInput", ec.unmarshalInputMilestoneInput),
@@ -236,7 +246,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphql" "analytics.graphql" "balance.graphql" "clock.graphql" "day.graphql" "devices.graphql" "directives.graphql" "event.graphql" "history.graphql" "leaderboard.graphql" "program.graphql" "reward.graphql" "schema.graphql" "user.graphql" "viewer.graphql"
+//go:embed "access.graphql" "analytics.graphql" "balance.graphql" "clock.graphql" "contest.graphql" "day.graphql" "devices.graphql" "directives.graphql" "event.graphql" "history.graphql" "leaderboard.graphql" "program.graphql" "reward.graphql" "schema.graphql" "user.graphql" "viewer.graphql"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -252,6 +262,7 @@ var sources = []*ast.Source{
 	{Name: "analytics.graphql", Input: sourceData("analytics.graphql"), BuiltIn: false},
 	{Name: "balance.graphql", Input: sourceData("balance.graphql"), BuiltIn: false},
 	{Name: "clock.graphql", Input: sourceData("clock.graphql"), BuiltIn: false},
+	{Name: "contest.graphql", Input: sourceData("contest.graphql"), BuiltIn: false},
 	{Name: "day.graphql", Input: sourceData("day.graphql"), BuiltIn: false},
 	{Name: "devices.graphql", Input: sourceData("devices.graphql"), BuiltIn: false},
 	{Name: "directives.graphql", Input: sourceData("directives.graphql"), BuiltIn: false},
@@ -466,6 +477,56 @@ func (ec *executionContext) childFields_Cohort(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Cohort", field.Name)
 }
 
+func (ec *executionContext) childFields_Contest(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_Contest_key(ctx, field)
+	case "name":
+		return ec.fieldContext_Contest_name(ctx, field)
+	case "score":
+		return ec.fieldContext_Contest_score(ctx, field)
+	case "every":
+		return ec.fieldContext_Contest_every(ctx, field)
+	case "among":
+		return ec.fieldContext_Contest_among(ctx, field)
+	case "graceHours":
+		return ec.fieldContext_Contest_graceHours(ctx, field)
+	case "prizes":
+		return ec.fieldContext_Contest_prizes(ctx, field)
+	case "league":
+		return ec.fieldContext_Contest_league(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Contest", field.Name)
+}
+
+func (ec *executionContext) childFields_ContestPrize(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "toRank":
+		return ec.fieldContext_ContestPrize_toRank(ctx, field)
+	case "tier":
+		return ec.fieldContext_ContestPrize_tier(ctx, field)
+	case "reward":
+		return ec.fieldContext_ContestPrize_reward(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ContestPrize", field.Name)
+}
+
+func (ec *executionContext) childFields_ContestTables(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "from":
+		return ec.fieldContext_ContestTables_from(ctx, field)
+	case "to":
+		return ec.fieldContext_ContestTables_to(ctx, field)
+	case "tiers":
+		return ec.fieldContext_ContestTables_tiers(ctx, field)
+	case "nodes":
+		return ec.fieldContext_ContestTables_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ContestTables_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ContestTables", field.Name)
+}
+
 func (ec *executionContext) childFields_CreateKeyPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -570,6 +631,8 @@ func (ec *executionContext) childFields_Event(ctx context.Context, field graphql
 		return ec.fieldContext_Event_note(ctx, field)
 	case "actor":
 		return ec.fieldContext_Event_actor(ctx, field)
+	case "placing":
+		return ec.fieldContext_Event_placing(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Event", field.Name)
 }
@@ -708,6 +771,20 @@ func (ec *executionContext) childFields_LeaderboardEntry(ctx context.Context, fi
 	return nil, fmt.Errorf("no field named %q was found under type LeaderboardEntry", field.Name)
 }
 
+func (ec *executionContext) childFields_League(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "tiers":
+		return ec.fieldContext_League_tiers(ctx, field)
+	case "size":
+		return ec.fieldContext_League_size(ctx, field)
+	case "promote":
+		return ec.fieldContext_League_promote(ctx, field)
+	case "demote":
+		return ec.fieldContext_League_demote(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type League", field.Name)
+}
+
 func (ec *executionContext) childFields_LifecyclePeriod(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "from":
@@ -808,6 +885,28 @@ func (ec *executionContext) childFields_Payout(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Payout", field.Name)
 }
 
+func (ec *executionContext) childFields_Placing(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "contest":
+		return ec.fieldContext_Placing_contest(ctx, field)
+	case "from":
+		return ec.fieldContext_Placing_from(ctx, field)
+	case "rank":
+		return ec.fieldContext_Placing_rank(ctx, field)
+	case "score":
+		return ec.fieldContext_Placing_score(ctx, field)
+	case "group":
+		return ec.fieldContext_Placing_group(ctx, field)
+	case "tier":
+		return ec.fieldContext_Placing_tier(ctx, field)
+	case "nextTier":
+		return ec.fieldContext_Placing_nextTier(ctx, field)
+	case "reward":
+		return ec.fieldContext_Placing_reward(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Placing", field.Name)
+}
+
 func (ec *executionContext) childFields_Program(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -882,6 +981,8 @@ func (ec *executionContext) childFields_Program(ctx context.Context, field graph
 		return ec.fieldContext_Program_freezePrice(ctx, field)
 	case "historyLength":
 		return ec.fieldContext_Program_historyLength(ctx, field)
+	case "contests":
+		return ec.fieldContext_Program_contests(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Program", field.Name)
 }
@@ -1006,6 +1107,34 @@ func (ec *executionContext) childFields_SetClockPayload(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type SetClockPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Standings(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Standings_id(ctx, field)
+	case "from":
+		return ec.fieldContext_Standings_from(ctx, field)
+	case "to":
+		return ec.fieldContext_Standings_to(ctx, field)
+	case "closesAt":
+		return ec.fieldContext_Standings_closesAt(ctx, field)
+	case "final":
+		return ec.fieldContext_Standings_final(ctx, field)
+	case "group":
+		return ec.fieldContext_Standings_group(ctx, field)
+	case "tier":
+		return ec.fieldContext_Standings_tier(ctx, field)
+	case "cohort":
+		return ec.fieldContext_Standings_cohort(ctx, field)
+	case "size":
+		return ec.fieldContext_Standings_size(ctx, field)
+	case "entries":
+		return ec.fieldContext_Standings_entries(ctx, field)
+	case "entry":
+		return ec.fieldContext_Standings_entry(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Standings", field.Name)
+}
+
 func (ec *executionContext) childFields_Streak(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "current":
@@ -1034,6 +1163,18 @@ func (ec *executionContext) childFields_SurvivalStep(ctx context.Context, field 
 		return ec.fieldContext_SurvivalStep_share(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SurvivalStep", field.Name)
+}
+
+func (ec *executionContext) childFields_TierSeats(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "tier":
+		return ec.fieldContext_TierSeats_tier(ctx, field)
+	case "seats":
+		return ec.fieldContext_TierSeats_seats(ctx, field)
+	case "cohorts":
+		return ec.fieldContext_TierSeats_cohorts(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TierSeats", field.Name)
 }
 
 func (ec *executionContext) childFields_UndoDayPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1108,6 +1249,10 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_upcomingRewards(ctx, field)
 	case "nextClaimAt":
 		return ec.fieldContext_User_nextClaimAt(ctx, field)
+	case "tier":
+		return ec.fieldContext_User_tier(ctx, field)
+	case "lastPlacing":
+		return ec.fieldContext_User_lastPlacing(ctx, field)
 	case "history":
 		return ec.fieldContext_User_history(ctx, field)
 	}
@@ -2064,6 +2209,60 @@ func (ec *executionContext) field_Query_calendar_args(ctx context.Context, rawAr
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_contestTables_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "contest",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["contest"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "date",
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["date"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "tier",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["tier"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "program",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["program"] = arg5
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_dailyCount_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2206,6 +2405,68 @@ func (ec *executionContext) field_Query_program_args(ctx context.Context, rawArg
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_standings_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "contest",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["contest"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "date",
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["date"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "group",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["group"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "tier",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["tier"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "cohort",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["cohort"] = arg5
+	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "program",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["program"] = arg6
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_streak_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2302,6 +2563,42 @@ func (ec *executionContext) field_Segment_userIds_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Standings_entries_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Standings_entry_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_User_calendar_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2346,6 +2643,20 @@ func (ec *executionContext) field_User_history_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_User_lastPlacing_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "contest",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["contest"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_User_nextClaimAt_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2379,6 +2690,20 @@ func (ec *executionContext) field_User_streak_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["minDays"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_User_tier_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "contest",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["contest"] = arg0
 	return args, nil
 }
 
@@ -4265,6 +4590,428 @@ func (ec *executionContext) fieldContext_Cohort_cells(_ context.Context, field g
 	return fc, nil
 }
 
+func (ec *executionContext) _Contest_key(ctx context.Context, field graphql.CollectedField, obj *checkin.Contest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contest_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Contest_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Contest", field, false, false, "String")
+}
+
+func (ec *executionContext) _Contest_name(ctx context.Context, field graphql.CollectedField, obj *checkin.Contest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contest_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Contest_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Contest", field, false, false, "String")
+}
+
+func (ec *executionContext) _Contest_score(ctx context.Context, field graphql.CollectedField, obj *checkin.Contest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contest_score(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Score, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v checkin.ContestScore) graphql.Marshaler {
+			return ec.marshalNContestScore2daymarkᚋcheckinᚐContestScore(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Contest_score(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Contest", field, false, false, "ContestScore")
+}
+
+func (ec *executionContext) _Contest_every(ctx context.Context, field graphql.CollectedField, obj *checkin.Contest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contest_every(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Every, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v checkin.ContestPeriod) graphql.Marshaler {
+			return ec.marshalNContestPeriod2daymarkᚋcheckinᚐContestPeriod(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Contest_every(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Contest", field, false, false, "ContestPeriod")
+}
+
+func (ec *executionContext) _Contest_among(ctx context.Context, field graphql.CollectedField, obj *checkin.Contest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contest_among(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Among, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v checkin.ContestScope) graphql.Marshaler {
+			return ec.marshalNContestScope2daymarkᚋcheckinᚐContestScope(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Contest_among(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Contest", field, false, false, "ContestScope")
+}
+
+func (ec *executionContext) _Contest_graceHours(ctx context.Context, field graphql.CollectedField, obj *checkin.Contest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contest_graceHours(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GraceHours, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Contest_graceHours(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Contest", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Contest_prizes(ctx context.Context, field graphql.CollectedField, obj *checkin.Contest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contest_prizes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Prizes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []checkin.ContestPrize) graphql.Marshaler {
+			return ec.marshalNContestPrize2ᚕdaymarkᚋcheckinᚐContestPrizeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Contest_prizes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Contest",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ContestPrize(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Contest_league(ctx context.Context, field graphql.CollectedField, obj *checkin.Contest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contest_league(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.League, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.League) graphql.Marshaler {
+			return ec.marshalOLeague2ᚖdaymarkᚋcheckinᚐLeague(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Contest_league(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Contest",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_League(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ContestPrize_toRank(ctx context.Context, field graphql.CollectedField, obj *checkin.ContestPrize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ContestPrize_toRank(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ToRank, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ContestPrize_toRank(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ContestPrize", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ContestPrize_tier(ctx context.Context, field graphql.CollectedField, obj *checkin.ContestPrize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ContestPrize_tier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tier, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ContestPrize_tier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ContestPrize", field, false, false, "String")
+}
+
+func (ec *executionContext) _ContestPrize_reward(ctx context.Context, field graphql.CollectedField, obj *checkin.ContestPrize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ContestPrize_reward(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reward, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v checkin.Reward) graphql.Marshaler {
+			return ec.marshalNReward2daymarkᚋcheckinᚐReward(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ContestPrize_reward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ContestPrize",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reward(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ContestTables_from(ctx context.Context, field graphql.CollectedField, obj *contests.Tables) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ContestTables_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ContestTables_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ContestTables", field, false, false, "Date")
+}
+
+func (ec *executionContext) _ContestTables_to(ctx context.Context, field graphql.CollectedField, obj *contests.Tables) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ContestTables_to(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.To, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ContestTables_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ContestTables", field, false, false, "Date")
+}
+
+func (ec *executionContext) _ContestTables_tiers(ctx context.Context, field graphql.CollectedField, obj *contests.Tables) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ContestTables_tiers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tiers, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []contests.TierSeats) graphql.Marshaler {
+			return ec.marshalNTierSeats2ᚕdaymarkᚋstoreᚋcontestsᚐTierSeatsᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ContestTables_tiers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ContestTables",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TierSeats(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ContestTables_nodes(ctx context.Context, field graphql.CollectedField, obj *contests.Tables) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ContestTables_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []contests.Standings) graphql.Marshaler {
+			return ec.marshalNStandings2ᚕdaymarkᚋstoreᚋcontestsᚐStandingsᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ContestTables_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ContestTables",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Standings(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ContestTables_pageInfo(ctx context.Context, field graphql.CollectedField, obj *contests.Tables) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ContestTables_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v store.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2daymarkᚋstoreᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ContestTables_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ContestTables",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _CreateKeyPayload_key(ctx context.Context, field graphql.CollectedField, obj *access.NewKey) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4911,6 +5658,38 @@ func (ec *executionContext) _Event_actor(ctx context.Context, field graphql.Coll
 }
 func (ec *executionContext) fieldContext_Event_actor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Event", field, true, true, "String")
+}
+
+func (ec *executionContext) _Event_placing(ctx context.Context, field graphql.CollectedField, obj *checkin.Event) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_placing(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Placing, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Placing) graphql.Marshaler {
+			return ec.marshalOPlacing2ᚖdaymarkᚋcheckinᚐPlacing(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Event_placing(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Event",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Placing(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _EventConnection_edges(ctx context.Context, field graphql.CollectedField, obj *store.EventConnection) (ret graphql.Marshaler) {
@@ -5957,6 +6736,98 @@ func (ec *executionContext) _LeaderboardEntry_timeZone(ctx context.Context, fiel
 }
 func (ec *executionContext) fieldContext_LeaderboardEntry_timeZone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("LeaderboardEntry", field, false, false, "String")
+}
+
+func (ec *executionContext) _League_tiers(ctx context.Context, field graphql.CollectedField, obj *checkin.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_tiers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tiers, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_League_tiers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("League", field, false, false, "String")
+}
+
+func (ec *executionContext) _League_size(ctx context.Context, field graphql.CollectedField, obj *checkin.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_size(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Size, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_League_size(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("League", field, false, false, "Int")
+}
+
+func (ec *executionContext) _League_promote(ctx context.Context, field graphql.CollectedField, obj *checkin.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_promote(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Promote, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_League_promote(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("League", field, false, false, "Int")
+}
+
+func (ec *executionContext) _League_demote(ctx context.Context, field graphql.CollectedField, obj *checkin.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_demote(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Demote, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_League_demote(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("League", field, false, false, "Int")
 }
 
 func (ec *executionContext) _LifecyclePeriod_from(ctx context.Context, field graphql.CollectedField, obj *analytics.LifecyclePeriod) (ret graphql.Marshaler) {
@@ -7532,6 +8403,199 @@ func (ec *executionContext) fieldContext_Payout_items(_ context.Context, field g
 	return fc, nil
 }
 
+func (ec *executionContext) _Placing_contest(ctx context.Context, field graphql.CollectedField, obj *checkin.Placing) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Placing_contest(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Contest, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Placing_contest(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Placing", field, false, false, "String")
+}
+
+func (ec *executionContext) _Placing_from(ctx context.Context, field graphql.CollectedField, obj *checkin.Placing) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Placing_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Placing_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Placing", field, false, false, "Date")
+}
+
+func (ec *executionContext) _Placing_rank(ctx context.Context, field graphql.CollectedField, obj *checkin.Placing) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Placing_rank(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rank, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Placing_rank(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Placing", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Placing_score(ctx context.Context, field graphql.CollectedField, obj *checkin.Placing) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Placing_score(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Score, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Placing_score(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Placing", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Placing_group(ctx context.Context, field graphql.CollectedField, obj *checkin.Placing) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Placing_group(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Group, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Placing_group(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Placing", field, false, false, "String")
+}
+
+func (ec *executionContext) _Placing_tier(ctx context.Context, field graphql.CollectedField, obj *checkin.Placing) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Placing_tier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tier, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Placing_tier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Placing", field, false, false, "String")
+}
+
+func (ec *executionContext) _Placing_nextTier(ctx context.Context, field graphql.CollectedField, obj *checkin.Placing) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Placing_nextTier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NextTier, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Placing_nextTier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Placing", field, false, false, "String")
+}
+
+func (ec *executionContext) _Placing_reward(ctx context.Context, field graphql.CollectedField, obj *checkin.Placing) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Placing_reward(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reward, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Placing_reward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Placing",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reward(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Program_id(ctx context.Context, field graphql.CollectedField, obj *store.Program) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7587,7 +8651,7 @@ func (ec *executionContext) _Program_revision(ctx context.Context, field graphql
 			return ec.fieldContext_Program_revision(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Revision(), nil
+			return obj.SavedRevision(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -8432,6 +9496,38 @@ func (ec *executionContext) fieldContext_Program_historyLength(_ context.Context
 	return graphql.NewScalarFieldContext("Program", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Program_contests(ctx context.Context, field graphql.CollectedField, obj *store.Program) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Program_contests(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Contests, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Contest) graphql.Marshaler {
+			return ec.marshalNContest2ᚕdaymarkᚋcheckinᚐContestᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Program_contests(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Program",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Contest(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ProgramChange_at(ctx context.Context, field graphql.CollectedField, obj *checkin.ProgramChange) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8896,6 +9992,94 @@ func (ec *executionContext) _Query_now(ctx context.Context, field graphql.Collec
 }
 func (ec *executionContext) fieldContext_Query_now(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Query", field, true, true, "DateTime")
+}
+
+func (ec *executionContext) _Query_standings(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_standings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Standings(ctx, fc.Args["contest"].(string), fc.Args["date"].(*days.Day), fc.Args["userId"].(*string), fc.Args["group"].(*string), fc.Args["tier"].(*string), fc.Args["cohort"].(*int), fc.Args["program"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *contests.Standings) graphql.Marshaler {
+			return ec.marshalOStandings2ᚖdaymarkᚋstoreᚋcontestsᚐStandings(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_standings(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Standings(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_standings_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_contestTables(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_contestTables(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ContestTables(ctx, fc.Args["contest"].(string), fc.Args["date"].(*days.Day), fc.Args["tier"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string), fc.Args["program"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *contests.Tables) graphql.Marshaler {
+			return ec.marshalOContestTables2ᚖdaymarkᚋstoreᚋcontestsᚐTables(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_contestTables(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ContestTables(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_contestTables_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Query_events(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -9876,6 +11060,301 @@ func (ec *executionContext) fieldContext_SetClockPayload_now(_ context.Context, 
 	return graphql.NewScalarFieldContext("SetClockPayload", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _Standings_id(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Standings_from(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, false, false, "Date")
+}
+
+func (ec *executionContext) _Standings_to(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_to(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.To, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, false, false, "Date")
+}
+
+func (ec *executionContext) _Standings_closesAt(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_closesAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ClosesAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_closesAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Standings_final(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_final(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Final, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_final(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Standings_group(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_group(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Group, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_group(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, false, false, "String")
+}
+
+func (ec *executionContext) _Standings_tier(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_tier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tier, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_tier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, false, false, "String")
+}
+
+func (ec *executionContext) _Standings_cohort(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_cohort(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cohort, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_cohort(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Standings_size(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_size(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Size(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_size(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Standings", field, true, false, "Int")
+}
+
+func (ec *executionContext) _Standings_entries(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_entries(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Entries(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *boards.EntryPage) graphql.Marshaler {
+			return ec.marshalNLeaderboardConnection2ᚖdaymarkᚋstoreᚋboardsᚐEntryPage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_entries(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Standings",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LeaderboardConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Standings_entries_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Standings_entry(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_entry(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Standings().Entry(ctx, obj, fc.Args["userId"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *boards.Entry) graphql.Marshaler {
+			return ec.marshalOLeaderboardEntry2ᚖdaymarkᚋstoreᚋboardsᚐEntry(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_entry(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Standings",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LeaderboardEntry(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Standings_entry_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Streak_current(ctx context.Context, field graphql.CollectedField, obj *checkin.Streak) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10081,6 +11560,75 @@ func (ec *executionContext) _SurvivalStep_share(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_SurvivalStep_share(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SurvivalStep", field, false, false, "Float")
+}
+
+func (ec *executionContext) _TierSeats_tier(ctx context.Context, field graphql.CollectedField, obj *contests.TierSeats) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TierSeats_tier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tier, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TierSeats_tier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TierSeats", field, false, false, "String")
+}
+
+func (ec *executionContext) _TierSeats_seats(ctx context.Context, field graphql.CollectedField, obj *contests.TierSeats) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TierSeats_seats(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Seats, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TierSeats_seats(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TierSeats", field, false, false, "Int")
+}
+
+func (ec *executionContext) _TierSeats_cohorts(ctx context.Context, field graphql.CollectedField, obj *contests.TierSeats) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TierSeats_cohorts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cohorts, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TierSeats_cohorts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TierSeats", field, false, false, "Int")
 }
 
 func (ec *executionContext) _UndoDayPayload_status(ctx context.Context, field graphql.CollectedField, obj *store.Result) (ret graphql.Marshaler) {
@@ -10933,6 +12481,94 @@ func (ec *executionContext) fieldContext_User_nextClaimAt(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_User_nextClaimAt_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _User_tier(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_tier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Tier(fc.Args["contest"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_tier(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "User",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_User_tier_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _User_lastPlacing(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_lastPlacing(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.LastPlacing(fc.Args["contest"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Placing) graphql.Marshaler {
+			return ec.marshalOPlacing2ᚖdaymarkᚋcheckinᚐPlacing(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_lastPlacing(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "User",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Placing(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_User_lastPlacing_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -12684,6 +14320,169 @@ func UnmarshalClaimInput(ctx context.Context, raw any) (ClaimInput, error) {
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputContestInput(ctx context.Context, obj any) (checkin.Contest, error) {
+	var it checkin.Contest
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["score"]; !present {
+		asMap["score"] = "DAYS"
+	}
+	if _, present := asMap["every"]; !present {
+		asMap["every"] = "WEEK"
+	}
+	if _, present := asMap["among"]; !present {
+		asMap["among"] = "EVERYONE"
+	}
+	if _, present := asMap["graceHours"]; !present {
+		asMap["graceHours"] = 0
+	}
+	if _, present := asMap["prizes"]; !present {
+		asMap["prizes"] = []any{}
+	}
+
+	fieldsInOrder := [...]string{"key", "name", "score", "every", "among", "graceHours", "prizes", "league"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "key":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("key"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Key = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "score":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("score"))
+			data, err := ec.unmarshalNContestScore2daymarkᚋcheckinᚐContestScore(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Score = data
+		case "every":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("every"))
+			data, err := ec.unmarshalNContestPeriod2daymarkᚋcheckinᚐContestPeriod(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Every = data
+		case "among":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("among"))
+			data, err := ec.unmarshalNContestScope2daymarkᚋcheckinᚐContestScope(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Among = data
+		case "graceHours":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("graceHours"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GraceHours = data
+		case "prizes":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("prizes"))
+			data, err := ec.unmarshalNContestPrizeInput2ᚕdaymarkᚋcheckinᚐContestPrizeᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Prizes = data
+		case "league":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("league"))
+			data, err := ec.unmarshalOLeagueInput2ᚖdaymarkᚋcheckinᚐLeague(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.League = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalContestInput unmarshals raw into the ContestInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalContestInput(ctx context.Context, raw any) (checkin.Contest, error) {
+	var out checkin.Contest
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ContestInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputContestPrizeInput(ctx context.Context, obj any) (checkin.ContestPrize, error) {
+	var it checkin.ContestPrize
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"toRank", "tier", "reward"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "toRank":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("toRank"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ToRank = data
+		case "tier":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tier"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tier = data
+		case "reward":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reward"))
+			data, err := ec.unmarshalNRewardInput2daymarkᚋcheckinᚐReward(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reward = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalContestPrizeInput unmarshals raw into the ContestPrizeInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalContestPrizeInput(ctx context.Context, raw any) (checkin.ContestPrize, error) {
+	var out checkin.ContestPrize
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ContestPrizeInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputDateRange(ctx context.Context, obj any) (days.Range, error) {
 	var it days.Range
 	if obj == nil {
@@ -13162,6 +14961,79 @@ func UnmarshalItemInput(ctx context.Context, raw any) (checkin.Item, error) {
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputLeagueInput(ctx context.Context, obj any) (checkin.League, error) {
+	var it checkin.League
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["size"]; !present {
+		asMap["size"] = 30
+	}
+	if _, present := asMap["promote"]; !present {
+		asMap["promote"] = 7
+	}
+	if _, present := asMap["demote"]; !present {
+		asMap["demote"] = 5
+	}
+
+	fieldsInOrder := [...]string{"tiers", "size", "promote", "demote"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "tiers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tiers"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tiers = data
+		case "size":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("size"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Size = data
+		case "promote":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("promote"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Promote = data
+		case "demote":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("demote"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Demote = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalLeagueInput unmarshals raw into the LeagueInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalLeagueInput(ctx context.Context, raw any) (checkin.League, error) {
+	var out checkin.League
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "LeagueInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputMakeUpInput(ctx context.Context, obj any) (MakeUpInput, error) {
 	var it MakeUpInput
 	if obj == nil {
@@ -13398,7 +15270,7 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "name", "timeZone", "dayStartHour", "leaderboards", "partitions", "cycle", "milestones", "gifts", "makeUp", "maxFreezes", "freezePrice", "userMay", "membersOnly", "weekStart", "restDays", "restDaysPerWeek", "dailyGoal", "lateDays", "remindHours", "opensOn", "closesOn", "cycleBy", "cycleHolds", "bonuses", "historyLength", "tags", "groupLeaderboards"}
+	fieldsInOrder := [...]string{"id", "name", "timeZone", "dayStartHour", "leaderboards", "partitions", "cycle", "milestones", "gifts", "makeUp", "maxFreezes", "freezePrice", "userMay", "membersOnly", "weekStart", "restDays", "restDaysPerWeek", "dailyGoal", "lateDays", "remindHours", "opensOn", "closesOn", "cycleBy", "cycleHolds", "bonuses", "historyLength", "tags", "groupLeaderboards", "contests"}
 	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -13602,6 +15474,13 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 				return it, err
 			}
 			it["groupLeaderboards"] = data
+		case "contests":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("contests"))
+			data, err := ec.unmarshalOContestInput2ᚕdaymarkᚋcheckinᚐContestᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["contests"] = data
 		}
 	}
 	return it, nil
@@ -14739,6 +16618,170 @@ func (ec *executionContext) _Cohort(ctx context.Context, sel ast.SelectionSet, o
 	return out
 }
 
+var contestImplementors = []string{"Contest"}
+
+func (ec *executionContext) _Contest(ctx context.Context, sel ast.SelectionSet, obj *checkin.Contest) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, contestImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Contest")
+		case "key":
+			out.Values[i] = ec._Contest_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Contest_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "score":
+			out.Values[i] = ec._Contest_score(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "every":
+			out.Values[i] = ec._Contest_every(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "among":
+			out.Values[i] = ec._Contest_among(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "graceHours":
+			out.Values[i] = ec._Contest_graceHours(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "prizes":
+			out.Values[i] = ec._Contest_prizes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "league":
+			out.Values[i] = ec._Contest_league(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var contestPrizeImplementors = []string{"ContestPrize"}
+
+func (ec *executionContext) _ContestPrize(ctx context.Context, sel ast.SelectionSet, obj *checkin.ContestPrize) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, contestPrizeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ContestPrize")
+		case "toRank":
+			out.Values[i] = ec._ContestPrize_toRank(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "tier":
+			out.Values[i] = ec._ContestPrize_tier(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reward":
+			out.Values[i] = ec._ContestPrize_reward(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var contestTablesImplementors = []string{"ContestTables"}
+
+func (ec *executionContext) _ContestTables(ctx context.Context, sel ast.SelectionSet, obj *contests.Tables) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, contestTablesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ContestTables")
+		case "from":
+			out.Values[i] = ec._ContestTables_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "to":
+			out.Values[i] = ec._ContestTables_to(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "tiers":
+			out.Values[i] = ec._ContestTables_tiers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nodes":
+			out.Values[i] = ec._ContestTables_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._ContestTables_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var createKeyPayloadImplementors = []string{"CreateKeyPayload"}
 
 func (ec *executionContext) _CreateKeyPayload(ctx context.Context, sel ast.SelectionSet, obj *access.NewKey) graphql.Marshaler {
@@ -15110,6 +17153,11 @@ func (ec *executionContext) _Event(ctx context.Context, sel ast.SelectionSet, ob
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Event_actor(ctx, field, obj)
 				})
+		case "placing":
+			out.Values[i] = ec._Event_placing(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -15579,6 +17627,54 @@ func (ec *executionContext) _LeaderboardEntry(ctx context.Context, sel ast.Selec
 		case "timeZone":
 			out.Values[i] = ec._LeaderboardEntry_timeZone(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var leagueImplementors = []string{"League"}
+
+func (ec *executionContext) _League(ctx context.Context, sel ast.SelectionSet, obj *checkin.League) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, leagueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("League")
+		case "tiers":
+			out.Values[i] = ec._League_tiers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "size":
+			out.Values[i] = ec._League_size(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "promote":
+			out.Values[i] = ec._League_promote(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "demote":
+			out.Values[i] = ec._League_demote(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -16088,6 +18184,74 @@ func (ec *executionContext) _Payout(ctx context.Context, sel ast.SelectionSet, o
 	return out
 }
 
+var placingImplementors = []string{"Placing"}
+
+func (ec *executionContext) _Placing(ctx context.Context, sel ast.SelectionSet, obj *checkin.Placing) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, placingImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Placing")
+		case "contest":
+			out.Values[i] = ec._Placing_contest(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "from":
+			out.Values[i] = ec._Placing_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rank":
+			out.Values[i] = ec._Placing_rank(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "score":
+			out.Values[i] = ec._Placing_score(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "group":
+			out.Values[i] = ec._Placing_group(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "tier":
+			out.Values[i] = ec._Placing_tier(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "nextTier":
+			out.Values[i] = ec._Placing_nextTier(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reward":
+			out.Values[i] = ec._Placing_reward(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var programImplementors = []string{"Program"}
 
 func (ec *executionContext) _Program(ctx context.Context, sel ast.SelectionSet, obj *store.Program) graphql.Marshaler {
@@ -16284,6 +18448,11 @@ func (ec *executionContext) _Program(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "contests":
+			out.Values[i] = ec._Program_contests(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -16453,6 +18622,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_now(ctx, field)
+				})
+		case "standings":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_standings(ctx, field)
+				})
+		case "contestTables":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_contestTables(ctx, field)
 				})
 		case "events":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -16874,6 +19055,92 @@ func (ec *executionContext) _SetClockPayload(ctx context.Context, sel ast.Select
 	return out
 }
 
+var standingsImplementors = []string{"Standings"}
+
+func (ec *executionContext) _Standings(ctx context.Context, sel ast.SelectionSet, obj *contests.Standings) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, standingsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Standings")
+		case "id":
+			out.Values[i] = ec._Standings_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "from":
+			out.Values[i] = ec._Standings_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "to":
+			out.Values[i] = ec._Standings_to(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "closesAt":
+			out.Values[i] = ec._Standings_closesAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "final":
+			out.Values[i] = ec._Standings_final(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "group":
+			out.Values[i] = ec._Standings_group(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "tier":
+			out.Values[i] = ec._Standings_tier(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "cohort":
+			out.Values[i] = ec._Standings_cohort(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "size":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Standings_size(ctx, field, obj)
+				})
+		case "entries":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Standings_entries(ctx, field, obj)
+				})
+		case "entry":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Standings_entry(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var streakImplementors = []string{"Streak"}
 
 func (ec *executionContext) _Streak(ctx context.Context, sel ast.SelectionSet, obj *checkin.Streak) graphql.Marshaler {
@@ -16956,6 +19223,49 @@ func (ec *executionContext) _SurvivalStep(ctx context.Context, sel ast.Selection
 		case "share":
 			out.Values[i] = ec._SurvivalStep_share(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var tierSeatsImplementors = []string{"TierSeats"}
+
+func (ec *executionContext) _TierSeats(ctx context.Context, sel ast.SelectionSet, obj *contests.TierSeats) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, tierSeatsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TierSeats")
+		case "tier":
+			out.Values[i] = ec._TierSeats_tier(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "seats":
+			out.Values[i] = ec._TierSeats_seats(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "cohorts":
+			out.Values[i] = ec._TierSeats_cohorts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -17173,6 +19483,16 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "nextClaimAt":
 			out.Values[i] = ec._User_nextClaimAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "tier":
+			out.Values[i] = ec._User_tier(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "lastPlacing":
+			out.Values[i] = ec._User_lastPlacing(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -17923,6 +20243,115 @@ func (ec *executionContext) marshalNCohort2ᚕdaymarkᚋstoreᚋanalyticsᚐCoho
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalNContest2daymarkᚋcheckinᚐContest(ctx context.Context, sel ast.SelectionSet, v checkin.Contest) graphql.Marshaler {
+	return ec._Contest(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNContest2ᚕdaymarkᚋcheckinᚐContestᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Contest) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNContest2daymarkᚋcheckinᚐContest(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNContestInput2daymarkᚋcheckinᚐContest(ctx context.Context, v any) (checkin.Contest, error) {
+	res, err := ec.unmarshalInputContestInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNContestPeriod2daymarkᚋcheckinᚐContestPeriod(ctx context.Context, v any) (checkin.ContestPeriod, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := checkin.ContestPeriod(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNContestPeriod2daymarkᚋcheckinᚐContestPeriod(ctx context.Context, sel ast.SelectionSet, v checkin.ContestPeriod) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ContestPeriod!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNContestPrize2daymarkᚋcheckinᚐContestPrize(ctx context.Context, sel ast.SelectionSet, v checkin.ContestPrize) graphql.Marshaler {
+	return ec._ContestPrize(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNContestPrize2ᚕdaymarkᚋcheckinᚐContestPrizeᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.ContestPrize) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNContestPrize2daymarkᚋcheckinᚐContestPrize(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNContestPrizeInput2daymarkᚋcheckinᚐContestPrize(ctx context.Context, v any) (checkin.ContestPrize, error) {
+	res, err := ec.unmarshalInputContestPrizeInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNContestPrizeInput2ᚕdaymarkᚋcheckinᚐContestPrizeᚄ(ctx context.Context, v any) ([]checkin.ContestPrize, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]checkin.ContestPrize, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNContestPrizeInput2daymarkᚋcheckinᚐContestPrize(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNContestScope2daymarkᚋcheckinᚐContestScope(ctx context.Context, v any) (checkin.ContestScope, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := checkin.ContestScope(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNContestScope2daymarkᚋcheckinᚐContestScope(ctx context.Context, sel ast.SelectionSet, v checkin.ContestScope) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ContestScope!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNContestScore2daymarkᚋcheckinᚐContestScore(ctx context.Context, v any) (checkin.ContestScore, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := checkin.ContestScore(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNContestScore2daymarkᚋcheckinᚐContestScore(ctx context.Context, sel ast.SelectionSet, v checkin.ContestScore) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ContestScore!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNCreateKeyPayload2ᚖdaymarkᚋstoreᚋaccessᚐNewKey(ctx context.Context, sel ast.SelectionSet, v *access.NewKey) graphql.Marshaler {
@@ -18866,6 +21295,26 @@ func (ec *executionContext) marshalNSetClockPayload2ᚖdaymarkᚋgraphᚐSetCloc
 	return ec._SetClockPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNStandings2daymarkᚋstoreᚋcontestsᚐStandings(ctx context.Context, sel ast.SelectionSet, v contests.Standings) graphql.Marshaler {
+	return ec._Standings(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNStandings2ᚕdaymarkᚋstoreᚋcontestsᚐStandingsᚄ(ctx context.Context, sel ast.SelectionSet, v []contests.Standings) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNStandings2daymarkᚋstoreᚋcontestsᚐStandings(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNStreak2daymarkᚋcheckinᚐStreak(ctx context.Context, sel ast.SelectionSet, v checkin.Streak) graphql.Marshaler {
 	return ec._Streak(ctx, sel, &v)
 }
@@ -18930,6 +21379,26 @@ func (ec *executionContext) marshalNSurvivalStep2ᚕdaymarkᚋstoreᚋanalytics�
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSurvivalStep2daymarkᚋstoreᚋanalyticsᚐSurvivalStep(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNTierSeats2daymarkᚋstoreᚋcontestsᚐTierSeats(ctx context.Context, sel ast.SelectionSet, v contests.TierSeats) graphql.Marshaler {
+	return ec._TierSeats(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNTierSeats2ᚕdaymarkᚋstoreᚋcontestsᚐTierSeatsᚄ(ctx context.Context, sel ast.SelectionSet, v []contests.TierSeats) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTierSeats2daymarkᚋstoreᚋcontestsᚐTierSeats(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -19347,6 +21816,30 @@ func (ec *executionContext) marshalOCatchUp2ᚖdaymarkᚋstoreᚐCatchUp(ctx con
 	return ec._CatchUp(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalOContestInput2ᚕdaymarkᚋcheckinᚐContestᚄ(ctx context.Context, v any) ([]checkin.Contest, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]checkin.Contest, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNContestInput2daymarkᚋcheckinᚐContest(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOContestTables2ᚖdaymarkᚋstoreᚋcontestsᚐTables(ctx context.Context, sel ast.SelectionSet, v *contests.Tables) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ContestTables(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx context.Context, v any) (*days.Day, error) {
 	if v == nil {
 		return nil, nil
@@ -19557,6 +22050,21 @@ func (ec *executionContext) marshalOLeaderboardEntry2ᚖdaymarkᚋstoreᚋboards
 	return ec._LeaderboardEntry(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOLeague2ᚖdaymarkᚋcheckinᚐLeague(ctx context.Context, sel ast.SelectionSet, v *checkin.League) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._League(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOLeagueInput2ᚖdaymarkᚋcheckinᚐLeague(ctx context.Context, v any) (*checkin.League, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputLeagueInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalOMakeUpRulesInput2map(ctx context.Context, v any) (map[string]any, error) {
 	if v == nil {
 		return nil, nil
@@ -19599,6 +22107,13 @@ func (ec *executionContext) unmarshalOMilestoneInput2ᚕdaymarkᚋcheckinᚐMile
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) marshalOPlacing2ᚖdaymarkᚋcheckinᚐPlacing(ctx context.Context, sel ast.SelectionSet, v *checkin.Placing) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Placing(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalORanking2ᚕdaymarkᚋcheckinᚐRankingᚄ(ctx context.Context, v any) ([]checkin.Ranking, error) {
@@ -19699,6 +22214,25 @@ func (ec *executionContext) unmarshalOSegmentInput2ᚖdaymarkᚋstoreᚋanalytic
 	}
 	res, err := ec.unmarshalInputSegmentInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOStandings2ᚖdaymarkᚋstoreᚋcontestsᚐStandings(ctx context.Context, sel ast.SelectionSet, v *contests.Standings) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Standings(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOString2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(v)
+	return res
 }
 
 func (ec *executionContext) unmarshalOString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -15,6 +16,7 @@ import (
 	"daymark/checkin"
 	"daymark/checkin/days"
 	"daymark/store/internal/layout"
+	"daymark/store/internal/tables"
 )
 
 // Program is a program's rules and keys as they were when it was read.
@@ -33,8 +35,19 @@ type Program struct {
 // Generation is in each of the program's keys.
 func (p *Program) Generation() string { return p.definition.Generation }
 
-// Revision is new at each change of the rules.
+// Revision is new at each change of the definition, and is what the fences hold.
 func (p *Program) Revision() string { return p.definition.Revision }
+
+// SavedRevision is the revision that admins see, which Amend leaves as it is.
+func (p *Program) SavedRevision() string {
+	saved, _, _ := strings.Cut(p.Revision(), ".")
+	return saved
+}
+
+// ContestHome returns where the program's contests keep their seats and results.
+func (p *Program) ContestHome() tables.Home {
+	return tables.Home{Redis: p.Store.Redis, Part: p.Parts[0]}
+}
 
 // Stored is false for the default program before anything is written to it.
 func (p *Program) Stored() bool { return p.Generation() != layout.UnstoredGeneration }

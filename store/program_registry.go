@@ -26,6 +26,16 @@ func (p *Program) revised() *layout.Definition {
 	return &next
 }
 
+// Amend lets a job change what it keeps beside the settings. That is no save, but as after
+// one, no write that followed the old values can commit. It returns ErrConflict if p is no longer the program.
+func (p *Program) Amend(ctx context.Context, edit func(*checkin.Program)) error {
+	next := *p.definition
+	next.Revision = p.SavedRevision() + "." + layout.NewToken()
+	edit(&next.Rules)
+	_, err := p.Store.replaceProgram(ctx, p, next)
+	return err
+}
+
 // replaceProgram returns ErrConflict if old, which is nil for none, is no longer
 // the program. Once it has succeeded, no write under old's rules can commit.
 func (s *Store) replaceProgram(ctx context.Context, old *Program, next layout.Definition) (*Program, error) {

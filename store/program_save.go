@@ -132,7 +132,10 @@ func (s *Store) draft(ctx context.Context, save Save) (old *Program, rules check
 	if err := save.Edit(&rules); err != nil {
 		return nil, rules, err
 	}
-	return old, rules, rules.Check()
+	if err := rules.Check(); err != nil {
+		return nil, rules, err
+	}
+	return old, rules, rules.CheckContestChanges(new(rulesOf(old, save.Program)), s.Now(ctx))
 }
 
 func rulesOf(p *Program, id string) checkin.Program {
@@ -145,7 +148,7 @@ func rulesOf(p *Program, id string) checkin.Program {
 func (save Save) checkConditions(old *Program) error {
 	var revision string
 	if old != nil {
-		revision = old.Revision()
+		revision = old.SavedRevision()
 	} else if save.Program == checkin.DefaultProgram {
 		revision = layout.FirstRevision
 	}

@@ -147,7 +147,7 @@ func (c *Commit) index(before, after layout.Index, today days.Day) {
 		if key := member.Set.Key(c.partition); member.Text == c.userID {
 			c.step("rank", key, member.Score)
 		} else {
-			c.step("list", key, member.Text)
+			c.Do("zadd", key, member.Score, member.Text)
 		}
 	}
 }

@@ -13,7 +13,6 @@
 --
 -- Each further key is a step, with its name and then its arguments:
 --   rank  score                                of the user's id, in a sorted set
---   list  member                               with the score 0, in a sorted set
 --   drop  member                               from a sorted set
 --   came  the day                              sets the user's bit, and counts it
 --   left  the day                              undoes that
@@ -90,8 +89,6 @@ for i = 7, #KEYS - expected do
   at = at + 2
   if step == 'rank' then
     reply = try('ZADD', key, value, ARGV[8])
-  elseif step == 'list' then
-    reply = try('ZADD', key, '0', value)
   elseif step == 'drop' then
     reply = try('ZREM', key, value)
   elseif step == 'came' or step == 'left' or step == 'bit' then

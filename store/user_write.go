@@ -130,6 +130,9 @@ func (s *Store) attempt(ctx context.Context, c Change, receipt receipt, now time
 		user.Actor = actorOf(ctx)
 		outcome, err = c.Rule(user)
 	}
+	if err == nil && user.Changed && len(user.Program.Contests) > 0 {
+		err = read.program.ContestHome().Prepare(ctx, &read.record.Record, user)
+	}
 
 	switch writes := user.Changed || receipt.keyed() || c.Reindex && read.record.Text != ""; {
 	case err != nil:

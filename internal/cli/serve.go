@@ -16,6 +16,7 @@ import (
 	"daymark/store"
 	"daymark/store/access"
 	"daymark/store/audit"
+	"daymark/store/contests"
 	"daymark/store/migrate"
 	"daymark/store/upkeep"
 	"daymark/web"
@@ -87,6 +88,7 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 		return err
 	}
 	background.Go(func() { upkeep.Run(ctx, p.log, upkeep.Jobs(s, f.EventRetention, p.metrics)...) })
+	background.Go(func() { upkeep.Run(ctx, p.log, contests.NewCloser(s)) })
 	if f.Webhook.URL != "" {
 		dispatcher, err := webhook.New(f.Webhook, s, p.log, p.metrics)
 		if err != nil {

@@ -31,6 +31,8 @@ var openTo = map[string]string{
 	"Query.program":        everyone,
 	"Query.dailyCount":     everyone,
 	"Query.leaderboard":    everyone,
+	"Query.standings":      everyone,
+	"Query.contestTables":  everyKey,
 	"Query.user":           everyone,
 	"Query.streak":         everyone,
 	"Query.calendar":       everyone,

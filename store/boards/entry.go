@@ -63,11 +63,19 @@ func (r ranking) scoreOf(record *checkin.Record) (score int, ranked bool) {
 	return score, ranked && !lapsed && !record.OffBoards() && (r.group == "" || r.group == record.Group)
 }
 
+func (r ranking) standingOf(userID string, record *checkin.Record) (layout.Standing, bool) {
+	if r.isTable() {
+		return r.atTable(userID, record)
+	}
+	score, ranked := r.scoreOf(record)
+	return layout.StandingOf(r.board.By, score, userID), ranked
+}
+
 // lookUp works from users' records, and leaves out those who are not ranked.
 func (r ranking) lookUp(ctx context.Context, userIDs ...string) (users []listed, err error) {
 	err = r.eachRecord(ctx, userIDs, func(i int, record *checkin.Record) {
-		if score, ranked := r.scoreOf(record); ranked {
-			users = append(users, listed{layout.StandingOf(r.board.By, score, userIDs[i]), record.DisplayName, record.OwnZone})
+		if standing, ranked := r.standingOf(userIDs[i], record); ranked {
+			users = append(users, listed{standing, record.DisplayName, record.OwnZone})
 		}
 	})
 	return users, err
@@ -77,7 +85,7 @@ func (r ranking) lookUp(ctx context.Context, userIDs ...string) (users []listed,
 func (r ranking) name(ctx context.Context, standings []layout.Standing) ([]listed, error) {
 	userIDs, users := make([]string, len(standings)), make([]listed, len(standings))
 	for i, standing := range standings {
-		userIDs[i] = standing.UserID()
+		userIDs[i] = r.userOf(standing)
 	}
 	err := r.eachRecord(ctx, userIDs, func(i int, record *checkin.Record) {
 		users[i] = listed{standings[i], record.DisplayName, record.OwnZone}
@@ -90,12 +98,12 @@ func (r ranking) name(ctx context.Context, standings []layout.Standing) ([]liste
 func (r ranking) rank(ctx context.Context, users []listed) ([]Entry, error) {
 	var ties []layout.Standing
 	for i := 0; i < len(users) && len(ties) < 2; i++ {
-		if startsTie(users, i) {
-			ties = append(ties, users[i].standing.Tie())
+		if r.startsTie(users, i) {
+			ties = append(ties, r.tieOf(users[i].standing))
 		}
 	}
-	if len(ties) == 0 {
-		return nil, nil
+	if len(ties) == 0 || r.final != nil {
+		return r.entries(users, nil), nil
 	}
 	counts, err := r.reader.counts.ask(ctx, r, ties...)
 	if err != nil {
@@ -104,8 +112,8 @@ func (r ranking) rank(ctx context.Context, users []listed) ([]Entry, error) {
 	return r.entries(users, counts), nil
 }
 
-func startsTie(users []listed, i int) bool {
-	return i == 0 || users[i].standing.Tie() != users[i-1].standing.Tie()
+func (r ranking) startsTie(users []listed, i int) bool {
+	return i == 0 || r.tieOf(users[i].standing) != r.tieOf(users[i-1].standing)
 }
 
 // entries is given how many users sort before each of the first few ties. With
@@ -114,7 +122,9 @@ func (r ranking) entries(users []listed, counts []int) []Entry {
 	entries := make([]Entry, len(users))
 	var better, passed int
 	for i, user := range users {
-		if startsTie(users, i) {
+		if r.final != nil {
+			better = int(layout.StampOf(user.standing.UserID())) - 1
+		} else if r.startsTie(users, i) {
 			if len(counts) > 0 {
 				passed, counts = max(passed, counts[0]), counts[1:]
 			}
@@ -122,7 +132,7 @@ func (r ranking) entries(users []listed, counts []int) []Entry {
 		}
 		passed++
 		entries[i] = Entry{
-			Rank: better + 1, Score: user.standing.Score(r.board.By), UserID: user.standing.UserID(),
+			Rank: better + 1, Score: user.standing.Score(r.board.By), UserID: r.userOf(user.standing),
 			DisplayName: orNil(user.name), TimeZone: orNil(user.zone),
 		}
 	}

@@ -3,6 +3,7 @@ package boards
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"daymark/checkin"
@@ -41,6 +42,10 @@ type Edge struct {
 // ID is unique across programs, rankings, dates and groups. No program's id has a
 // capital, so the type's name keeps it apart from those of programs and users.
 func (l *Leaderboard) ID() string {
+	if r := l.ranking; r.isTable() {
+		// This only scopes cursors, which hold other stamps once the table is final.
+		return fmt.Sprint(r.set().Key(r.program.Parts[0]), r.final != nil)
+	}
 	id := "Leaderboard:" + l.ranking.program.ID + ":" + string(l.By())
 	if date := l.Date(); date != nil {
 		id += ":" + date.String()
@@ -67,6 +72,9 @@ func (l *Leaderboard) Group() *string { return orNil(l.ranking.group) }
 
 // Size returns how many users are ranked.
 func (l *Leaderboard) Size(ctx context.Context) (int, error) {
+	if final := l.ranking.final; final != nil {
+		return final.Size, nil
+	}
 	counts, err := l.ranking.reader.counts.ask(ctx, l.ranking, layout.LastStanding)
 	if err != nil {
 		return 0, err

@@ -36,6 +36,10 @@ type ranking struct {
 	// minute is the instant in Unix minutes, as streaks end on whole ones. It is 0
 	// for a board where nothing lapses.
 	minute int64
+	// contest is set for one of its tables, whose period is the day of board and whose name is
+	// group. final is set as well once that is frozen.
+	contest checkin.ContestID
+	final   *layout.FinalTable
 }
 
 func (r ranking) instant() time.Time { return time.Unix(r.minute*60, 0) }
@@ -59,6 +63,10 @@ func (w window) cut(sorted []layout.Standing) (before, after []layout.Standing) 
 // partitions, so it first asks each for little more than twice its share. It asks
 // again for the whole window only if one of them may have more that belong in it.
 func (r ranking) near(ctx context.Context, whole window) (before, after []layout.Standing, err error) {
+	if r.final != nil {
+		after, err = r.finalAfter(ctx, whole.pivot, whole.after)
+		return nil, after, err
+	}
 	share := func(n int) int { return min(n, 2*n/len(r.program.Parts)+6) }
 	asked := window{pivot: whole.pivot, before: share(whole.before), after: share(whole.after)}
 	for {
@@ -121,10 +129,11 @@ func (r ranking) read(ctx context.Context, w window, ties []layout.Standing) (re
 	c, args := r.reader.store.Redis, r.arguments(w, ties)
 	for parts := range slices.Chunk(r.program.Parts, partitionsPerTurn) {
 		var calls []*redis.Cmd
-		for some := range slices.Chunk(parts, c.PartitionsPerScript(partitionsPerTurn)) {
-			calls = append(calls, rankingScript.Call(ctx, r.keys(some), args...))
-		}
-		if err := r.reader.inTurn(ctx, func() error { return c.EvalAlone(ctx, rankingScript, calls...) }); err != nil {
+		err := r.reader.inTurn(ctx, func() (err error) {
+			calls, err = c.EvalAcross(ctx, rankingScript, parts, r.keys, args...)
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 		for _, call := range calls {
@@ -145,13 +154,13 @@ func (r ranking) arguments(w window, ties []layout.Standing) []any {
 	}
 	args := []any{liveFrom, layout.TieBias(r.board.By), string(w.pivot), fraction, w.before, w.after}
 	for _, tie := range ties {
-		args = append(args, string(tie))
+		args = append(args, string(tie), layout.Fraction(tie.UserID()))
 	}
 	return args
 }
 
 func (r ranking) keys(parts []layout.Partition) []string {
-	sets := []layout.Set{{Kind: layout.Ranks, Board: r.board, Group: r.group}, {Kind: layout.Expiries, Group: r.group}}
+	sets := []layout.Set{r.set(), {Kind: layout.Expiries, Group: r.group}}
 	keys := make([]string, 0, len(parts)*len(sets))
 	for _, part := range parts {
 		for _, set := range sets {
@@ -168,7 +177,7 @@ func (r ranking) standingsIn(scored []any) []layout.Standing {
 		standings = append(standings, layout.StandingFrom(r.board.By, pair[0].(string), scoreOf(pair[1])))
 	}
 	slices.Sort(standings)
-	return slices.DeleteFunc(standings, func(s layout.Standing) bool { return len(s) <= layout.TieWidth })
+	return slices.DeleteFunc(standings, func(s layout.Standing) bool { return r.userOf(s) == "" })
 }
 
 // scoreOf reads a score that is Redis's own text, or a whole number that the script worked out.

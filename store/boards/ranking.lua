@@ -7,7 +7,7 @@
 -- ARGV[2]   what a standing's tie holds more than a score
 -- ARGV[3,4] a standing, the pivot, and the fraction of its user id
 -- ARGV[5,6] how many users each partition should give up to the pivot, and after it
--- ARGV[7…]  ties to count up to
+-- ARGV[7…]  ties to count up to, each with a fraction; in a table, a tie is a whole standing
 --
 -- Returns how many users sort before each tie. If users are wanted, a list follows
 -- for each partition, which holds them with their scores, among others and in no order.
@@ -87,14 +87,23 @@ local function nearPivot(someLapsed)
   return withoutLapsed(index, 2) or withoutLapsed(index, 6) or withoutLapsed(index, 24) or fromLiveBands()
 end
 
-local ties, bounds, counts = {}, {}, {}
-for i = 1, #ARGV - 6 do
-  ties[i], bounds[i], counts[i] = ARGV[6 + i], '(' .. scoreOf(ARGV[6 + i]), 0
+local ties, fractions, bounds, counts = {}, {}, {}, {}
+for i = 1, (#ARGV - 6) / 2 do
+  ties[i], fractions[i], counts[i] = ARGV[5 + 2 * i], ARGV[6 + 2 * i], 0
+  bounds[i] = '(' .. scoreOf(ties[i])
+end
+
+local function countBefore(i)
+  if #ties[i] == 4 then
+    return call('ZCOUNT', board, '-inf', bounds[i])
+  end
+  local member = string.sub(ties[i], 5)
+  return call('ZRANK', board, member) or place(board, scoreOf(ties[i]) + fractions[i], member)
 end
 
 local function count(lapsed)
   for i = 1, #ties do
-    local users = call('ZCOUNT', board, '-inf', bounds[i])
+    local users = countBefore(i)
     for band = 1, #lapsed do
       -- A board that was just turned on lacks some of the lapsed.
       local offset = lapsed[band]

@@ -29,6 +29,8 @@ type Conn struct {
 	waitReplicas int
 	// waitRefused is set while Redis does not let this client use WAIT.
 	waitRefused atomic.Bool
+	// sharded is set once a single endpoint has refused a script that spans partitions.
+	sharded atomic.Bool
 	// batchers maps a node's client to its *batchers.
 	batchers sync.Map
 	// throttles maps a node's address to its *Throttle.

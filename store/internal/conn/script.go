@@ -2,7 +2,10 @@ package conn
 
 import (
 	"context"
+	"slices"
 	"time"
+
+	"daymark/store/internal/layout"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -41,12 +44,24 @@ func (c *Conn) Eval(ctx context.Context, sc Script, calls ...*redis.Cmd) error {
 	return c.eval(ctx, sc, c.sendShared, calls...)
 }
 
-// PartitionsPerScript returns how many of some partitions one script may reach. On a Cluster each has its own slot.
-func (c *Conn) PartitionsPerScript(some int) int {
-	if c.cluster != nil {
-		return 1
+// EvalAcross runs a script that only reads over some partitions, as EvalAlone would, and
+// returns its calls. One call takes them all, unless each has a shard of its own. A Cluster
+// says so at the start, and an endpoint that shards behind one address by refusing the first such call.
+func (c *Conn) EvalAcross(ctx context.Context, sc Script, parts []layout.Partition, keys func([]layout.Partition) []string, args ...any) ([]*redis.Cmd, error) {
+	together := len(parts)
+	if c.cluster != nil || c.sharded.Load() {
+		together = 1
 	}
-	return some
+	var calls []*redis.Cmd
+	for some := range slices.Chunk(parts, together) {
+		calls = append(calls, sc.Call(ctx, keys(some), args...))
+	}
+	err := c.EvalAlone(ctx, sc, calls...)
+	if together > 1 && startsWith(err, []string{"CROSSSLOT"}) {
+		c.sharded.Store(true)
+		return c.EvalAcross(ctx, sc, parts, keys, args...)
+	}
+	return calls, err
 }
 
 // EvalAlone runs calls of one script as Pipeline would.

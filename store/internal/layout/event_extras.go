@@ -1,6 +1,10 @@
 package layout
 
-import "daymark/checkin"
+import (
+	"encoding/json"
+
+	"daymark/checkin"
+)
 
 // eventExtras are the fields that few events have. Each is stored as a text, and
 // costs nothing in an event without it. The list can only grow at its end.
@@ -9,6 +13,7 @@ var eventExtras = []eventExtra{
 	textExtra(func(e *checkin.Event) **string { return &e.Reference }),
 	textExtra(func(e *checkin.Event) **string { return &e.Category }),
 	textExtra(func(e *checkin.Event) **string { return &e.Prize }),
+	extra(func(e *checkin.Event) **checkin.Placing { return &e.Placing }, encodePlacing, decodePlacing),
 }
 
 type eventExtra struct {
@@ -35,4 +40,14 @@ func extra[T any](field func(*checkin.Event) **T, encode func(T) string, decode 
 
 func textExtra(field func(*checkin.Event) **string) eventExtra {
 	return extra(field, func(s string) string { return s }, func(s string) (string, error) { return s, nil })
+}
+
+func encodePlacing(placing checkin.Placing) string {
+	text, _ := json.Marshal(placing) // It holds only texts, numbers and dates.
+	return string(text)
+}
+
+func decodePlacing(text string) (placing checkin.Placing, err error) {
+	err = json.Unmarshal([]byte(text), &placing)
+	return placing, err
 }

@@ -21,7 +21,7 @@ import (
 var eventTypes = []checkin.EventType{
 	checkin.EventCheckedIn, checkin.EventMadeUp, checkin.EventClaimed, checkin.EventBalanceAdjusted,
 	checkin.EventStreakLost, checkin.EventUserErased, checkin.EventExcused, checkin.EventDayUndone,
-	checkin.EventStreakAtRisk,
+	checkin.EventStreakAtRisk, checkin.EventPlaced,
 }
 
 // The parts. Those of a check-in come first, so that its mask takes one byte.

@@ -89,6 +89,10 @@ func membersOf(userID string, r *checkin.Record, kept KeptBoards) []Member {
 		members = append(members, Member{Set: Set{Kind: Roster}, Text: r.Group + endOfGroup + userID})
 	}
 	for _, board := range kept {
+		if board.Contest != 0 {
+			members = contestMembers(members, userID, r, Round{board.Contest, board.Day})
+			continue
+		}
 		if r.OffBoards() || board.ForGroups && r.Group == "" {
 			continue
 		}

@@ -23,9 +23,13 @@ const (
 	Reminders SetKind = "remind"
 	// Roster holds the users who are in a group.
 	Roster SetKind = "roster"
+	// Tables is one of a contest's open tables, which contest.go describes.
+	Tables SetKind = "table"
+	// Waiting holds the users who have a score in a contest and no seat yet, all with the score 0.
+	Waiting SetKind = "waiting"
 )
 
-var setKinds = []SetKind{Ranks, Expiries, Reminders, Roster}
+var setKinds = []SetKind{Ranks, Expiries, Reminders, Roster, Tables, Waiting}
 
 // Set names one of a partition's sorted sets.
 type Set struct {
@@ -33,13 +37,20 @@ type Set struct {
 	Board checkin.Board
 	// Group is empty for a set of the whole program.
 	Group string
+	// Contest is set for Waiting, and for Tables, whose period is the day of Board and whose name is Group.
+	Contest checkin.ContestID
 }
 
 // Key returns the set's key: its kind, then its ranking and day, and then its group.
 func (s Set) Key(part Partition) string {
 	var board, group string
-	if s.Kind == Ranks {
+	switch s.Kind {
+	case Ranks:
 		board = ":" + string(s.Board.By) + ":" + DayField(s.Board.Day)
+	case Tables:
+		board = ":" + Round{s.Contest, s.Board.Day}.String()
+	case Waiting:
+		board = ":" + contestField(s.Contest)
 	}
 	if s.Group != "" {
 		group = ":" + s.Group
@@ -49,6 +60,9 @@ func (s Set) Key(part Partition) string {
 
 // parseSet reads the name of a key loosely, given what follows its kind.
 func parseSet(kind SetKind, rest string) Set {
+	if kind == Tables || kind == Waiting {
+		return parseContestSet(kind, rest)
+	}
 	set := Set{Kind: kind}
 	if kind == Ranks {
 		var by, day string
@@ -76,6 +90,10 @@ func (s Set) String() string {
 		name = "the list of reminders"
 	case Roster:
 		name = "the list of groups"
+	case Tables:
+		return "table " + strconv.Quote(s.Group) + " of a contest's period from " + s.Board.Day.String()
+	case Waiting:
+		name = "the list of those who wait for a seat"
 	case Ranks:
 		name = "the " + string(s.Board.By) + " board"
 	}
@@ -90,8 +108,11 @@ func (s Set) String() string {
 
 // UserOf returns whose member of the set a text is, or "" if it is too short to say.
 func (s Set) UserOf(member string) string {
-	if s.Kind == Roster {
+	switch s.Kind {
+	case Roster:
 		_, member, _ = strings.Cut(member, endOfGroup)
+	case Tables:
+		member = member[min(len(member), StampWidth):]
 	}
 	return member
 }
@@ -103,6 +124,8 @@ const FurthestAhead = 2
 type KeptBoard struct {
 	checkin.Board
 	ForGroups bool
+	// Contest is set in place of a ranking for a contest's tables, from the period of Day on.
+	Contest checkin.ContestID
 }
 
 // KeptBoards lists the boards that are on, and can be read today or later.
@@ -113,7 +136,7 @@ func BoardsKeptOn(p *checkin.Program, today days.Day) KeptBoards {
 	kept := make(KeptBoards, 0, 2*(len(p.Leaderboards)+len(p.GroupLeaderboards)))
 	add := func(by checkin.Ranking, forGroups bool) {
 		for board := range BoardsBetween(p, by, today, today+FurthestAhead) {
-			kept = append(kept, KeptBoard{board, forGroups})
+			kept = append(kept, KeptBoard{Board: board, ForGroups: forGroups})
 		}
 	}
 	for _, by := range p.Leaderboards {
@@ -121,6 +144,9 @@ func BoardsKeptOn(p *checkin.Program, today days.Day) KeptBoards {
 	}
 	for _, by := range p.GroupLeaderboards {
 		add(by, true)
+	}
+	for race := range p.Races() {
+		kept = append(kept, KeptBoard{Board: checkin.Board{Day: race.Unpaid}, Contest: race.ID})
 	}
 	return kept
 }
@@ -146,7 +172,11 @@ func BoardsBetween(p *checkin.Program, by checkin.Ranking, from, to days.Day) it
 func (k KeptBoards) Keeps(set Set) bool {
 	switch {
 	case set.Kind == Ranks:
-		return slices.Contains(k, KeptBoard{set.Board, set.Group != ""})
+		return slices.Contains(k, KeptBoard{Board: set.Board, ForGroups: set.Group != ""})
+	case set.Kind == Tables || set.Kind == Waiting:
+		return slices.ContainsFunc(k, func(board KeptBoard) bool {
+			return board.Contest == set.Contest && (set.Kind == Waiting || board.Day <= set.Board.Day)
+		})
 	case set.Kind == Expiries && set.Group != "":
 		return slices.ContainsFunc(k, func(board KeptBoard) bool { return board.ForGroups && board.By.Lapses() })
 	default:

@@ -47,6 +47,15 @@ var Table = []Row{
 	{"remind", SortedSet, Derived, OfPartition},
 	{"roster", SortedSet, Derived, OfPartition},
 
+	// Contests.
+	{"table", SortedSet, Derived, OfPartition},
+	{"waiting", SortedSet, Derived, OfPartition},
+	{"groups", SortedSet, Kept, OfProgram},
+	{"seats", Hash, Kept, OfProgram},
+	{"results", Hash, Kept, OfProgram},
+	{"seat", String, Temporary, OfProgram},
+	{"paid", UnsortedSet, Temporary, OfProgram},
+
 	// Receipts.
 	{receiptsName, Hash, Kept, ByUser},
 	{"r", String, Kept, OfPartition},

@@ -1,0 +1,200 @@
+package contests
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
+
+	"daymark/checkin"
+	"daymark/checkin/fault"
+	"daymark/store"
+	"daymark/store/boards"
+	"daymark/store/internal/conn"
+	"daymark/store/internal/layout"
+)
+
+//go:embed fenced.lua
+var fencedSource string
+
+var fencedScript = conn.NewScript(fencedSource)
+
+const (
+	// tablesAtOnce are frozen together, which for cohorts of 30 is about usersAtOnce.
+	tablesAtOnce = 4
+	usersAtOnce  = 128
+)
+
+// pay freezes a shut period's tables and places their users.
+func (c closing) pay(ctx context.Context, r round) error {
+	if err := c.seatWaiting(ctx, r.race); err != nil {
+		return err
+	}
+	tables, err := r.allTables(ctx)
+	if err != nil {
+		return err
+	}
+	if !c.InOrder {
+		// In a random order, several servers mostly share the work instead of repeating it.
+		rand.Shuffle(len(tables), func(a, b int) { tables[a], tables[b] = tables[b], tables[a] })
+	}
+	for batch := range slices.Chunk(tables, usersAtOnce) {
+		if batch, err = r.unpaid(ctx, batch); err != nil {
+			return err
+		}
+		for some := range slices.Chunk(batch, tablesAtOnce) {
+			if err := cmp.Or(c.payTables(ctx, r, some), c.checkTurn()); err != nil {
+				return err
+			}
+		}
+	}
+	return c.program.Amend(ctx, func(rules *checkin.Program) { rules.MarkPaid(r.race.ID, r.period) })
+}
+
+func arguments(tables []checkin.Table) (args []any) {
+	for _, table := range tables {
+		args = append(args, string(table))
+	}
+	return args
+}
+
+// unpaid leaves out the tables that any server has finished.
+func (r round) unpaid(ctx context.Context, tables []checkin.Table) (unpaid []checkin.Table, err error) {
+	paid := redis.NewBoolSliceCmd(ctx, append([]any{"smismember", r.home().PaidKey(r.keys())}, arguments(tables)...)...)
+	err = r.program.Store.Redis.Do(ctx, paid)
+	for i, done := range paid.Val() {
+		if !done {
+			unpaid = append(unpaid, tables[i])
+		}
+	}
+	return unpaid, err
+}
+
+func (c closing) payTables(ctx context.Context, r round, tables []checkin.Table) error {
+	var freezing errgroup.Group
+	for _, table := range tables {
+		freezing.Go(func() error { return c.freeze(ctx, r, table) })
+	}
+	if err := freezing.Wait(); err != nil {
+		return err
+	}
+	finals, err := r.finals(ctx, tables)
+	if err != nil {
+		return err
+	}
+	var writes []userWrite
+	for i, final := range finals {
+		if final == nil {
+			return store.ErrConflict // Other servers have come so far that the results have expired.
+		}
+		for at, line := range final.Places {
+			if line.UserID != "" {
+				place := checkin.Place{Contest: r.race.ID, Period: r.period, Table: tables[i], Rank: at + 1, Score: line.Score, Size: final.Size}
+				writes = append(writes, func(ctx context.Context) error { return c.place(ctx, r, line.UserID, place) })
+			}
+		}
+	}
+	if err := c.writeAll(ctx, writes); err != nil {
+		return err
+	}
+	return r.fenced(ctx, "sadd", r.home().PaidKey(r.keys()), arguments(tables)...)
+}
+
+func (c closing) freeze(ctx context.Context, r round, table checkin.Table) error {
+	final, err := c.boards.Table(r.program, r.keys(), table, nil, boards.Viewer{}).Freeze(ctx)
+	if err != nil {
+		return err
+	}
+	final.ClosedAt = r.race.ClosesAt(r.period)
+	return r.fenced(ctx, "hsetnx", r.home().ResultsKey(r.keys()), string(table), final.Encode())
+}
+
+func (r round) fenced(ctx context.Context, command, key string, args ...any) error {
+	call := fencedScript.Call(ctx, []string{r.home().FenceKey(), key}, append([]any{r.program.Revision(), command}, args...)...)
+	if err := r.program.Store.Redis.EvalConfirmed(ctx, fencedScript, call); err != nil {
+		return err
+	}
+	if call.Val() == int64(0) {
+		return store.ErrConflict
+	}
+	return nil
+}
+
+// place also covers a user who was erased while their table was being frozen.
+func (c closing) place(ctx context.Context, r round, userID string, place checkin.Place) error {
+	present := true
+	err := c.write(ctx, userID, func(u *checkin.User) { present = u.Place(place) })
+	if err != nil || present {
+		return err
+	}
+	return r.program.ContestHome().Strike(ctx, r.keys(), place.Table, userID)
+}
+
+// seatWaiting gives a seat to everyone who can now have one.
+func (c closing) seatWaiting(ctx context.Context, race checkin.Race) error {
+	waiting := layout.Set{Kind: layout.Waiting, Contest: race.ID}
+	for _, part := range c.program.Parts {
+		for last, more := "", race.Among != checkin.AmongEveryone; more; {
+			userIDs := redis.NewStringSliceCmd(ctx, "zrangebylex", waiting.Key(part), "("+last, "+", "limit", 0, usersAtOnce)
+			if err := c.store.Redis.Do(ctx, userIDs); err != nil {
+				return err
+			}
+			var writes []userWrite
+			for _, userID := range userIDs.Val() {
+				writes = append(writes, func(ctx context.Context) error { return c.write(ctx, userID, (*checkin.User).AskForSeats) })
+				last = userID
+			}
+			if err := c.writeAll(ctx, writes); err != nil {
+				return err
+			}
+			more = len(writes) == usersAtOnce
+		}
+	}
+	return nil
+}
+
+type userWrite func(context.Context) error
+
+// writeAll rests after each batch for half as long as it took, which leaves room for check-ins.
+func (c closing) writeAll(ctx context.Context, writes []userWrite) error {
+	for batch := range slices.Chunk(writes, usersAtOnce) {
+		var users errgroup.Group
+		started := time.Now()
+		if c.InOrder {
+			users.SetLimit(1)
+		}
+		for _, write := range batch {
+			users.Go(func() error { return write(ctx) })
+		}
+		if err := cmp.Or(users.Wait(), ctx.Err()); err != nil {
+			return err
+		}
+		if !c.InOrder {
+			time.Sleep(time.Since(started) / 2)
+		}
+	}
+	return nil
+}
+
+// write passes over a user whose record is damaged, so that they hold nobody else up. Any
+// other failure stops the closing, since it must not cost a winner their prize.
+func (c closing) write(ctx context.Context, userID string, rule func(*checkin.User)) error {
+	_, err := c.store.Write(ctx, store.Change{
+		Call: store.Call{Program: c.program.ID, UserID: userID},
+		Rule: func(u *checkin.User) (checkin.Outcome, error) {
+			rule(u)
+			return checkin.Outcome{}, nil
+		},
+	})
+	if errors.Is(err, checkin.ErrDamaged) || fault.CodeOf(err) == fault.BadUserInput {
+		c.store.Log.ErrorContext(ctx, "closing a contest passes over a user; run daymark verify", "program", c.program.ID, "error", err)
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+// Package tables is the part of a user's write that reaches outside their partition: it
+// seats them at a contest's tables, and takes an erased user out of its results.
+package tables
+
+import (
+	"context"
+	_ "embed"
+
+	"github.com/redis/go-redis/v9"
+
+	"daymark/checkin"
+	"daymark/store/internal/conn"
+	"daymark/store/internal/layout"
+)
+
+var (
+	//go:embed seat.lua
+	seatSource string
+	//go:embed strike.lua
+	strikeSource string
+
+	seatScript, strikeScript = conn.NewScript(seatSource), conn.NewScript(strikeSource)
+)
+
+// seatSeconds outlasts every retry of one write.
+const seatSeconds = 30
+
+// Home is where a program's contests keep what all its partitions share.
+type Home struct {
+	Redis *conn.Conn
+	Part  layout.Partition
+}
+
+// Prepare comes between a rule and its commit. If the commit never follows, a seat stays
+// empty, or the erasure is tried again, so neither step needs undoing.
+func (h Home) Prepare(ctx context.Context, before *checkin.Record, user *checkin.User) error {
+	if user.Erasing || user.WrittenAt.IsZero() {
+		return h.strikeAll(ctx, before, user.UserID)
+	}
+	for _, request := range user.SeatRequests() {
+		table, err := h.seat(ctx, request, user.UserID)
+		if err != nil {
+			return err
+		}
+		user.Seat(request, table)
+	}
+	return nil
+}
+
+// seat waits for the replicas, since a failover must not give a seat out twice or hide a table from closing.
+func (h Home) seat(ctx context.Context, request checkin.SeatRequest, userID string) (checkin.Table, error) {
+	round := layout.Round{Contest: request.Contest, Period: request.Period}
+	if request.Group != "" {
+		return request.Group, h.Redis.DoConfirmed(ctx, redis.NewIntCmd(ctx, "zadd", h.Part.GroupsKey(round), 0, string(request.Group)))
+	}
+	keys := []string{h.Part.SeatsKey(round), h.Part.SeatKey(round, request.Tier, userID)}
+	call := seatScript.Call(ctx, keys, request.Tier, request.Size, seatSeconds)
+	if err := h.Redis.EvalConfirmed(ctx, seatScript, call); err != nil {
+		return "", err
+	}
+	cohort, err := call.Int()
+	return checkin.Cohort(request.Tier, cohort), err
+}
+
+func (h Home) strikeAll(ctx context.Context, record *checkin.Record, userID string) error {
+	for _, c := range record.Contests {
+		for period, table := range c.Tables() {
+			if err := h.Strike(ctx, layout.Round{Contest: c.Contest, Period: period}, table, userID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Strike takes a user's id out of a final table, and leaves their place empty.
+func (h Home) Strike(ctx context.Context, round layout.Round, table checkin.Table, userID string) error {
+	call := strikeScript.Call(ctx, []string{h.Part.ResultsKey(round)}, string(table), layout.LineEnd(userID), layout.LineEnd(""))
+	return h.Redis.EvalConfirmed(ctx, strikeScript, call)
+}
