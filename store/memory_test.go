@@ -42,7 +42,7 @@ func measureMemory(b *testing.B, idLength int) {
 			histories[i] = user.Record
 		}
 	}
-	loader, err := s.Load(b.Context(), rules)
+	loader, err := transfer.Load(b.Context(), s, rules)
 	require.NoError(b, err)
 	for n := range users {
 		require.NoError(b, loader.Add(b.Context(), userID(n), histories[n%len(histories)]))

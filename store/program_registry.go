@@ -152,23 +152,6 @@ func (p *Program) HasUsers(ctx context.Context) (bool, error) {
 	return false, nil
 }
 
-// publish makes a loaded generation the program, unless that has users.
-func (s *Store) publish(ctx context.Context, next *layout.Definition, refusal error) error {
-	_, err := untilNoConflict(func() (*Program, error) {
-		switch old, err := s.findProgram(ctx, next.Rules.ID); {
-		case err != nil:
-			return nil, err
-		case old == nil:
-			return s.replaceProgram(ctx, nil, *next)
-		case old.Generation() == next.Generation:
-			return old, nil
-		default:
-			return old.replaceIfEmpty(ctx, next, refusal)
-		}
-	})
-	return err
-}
-
 // DeleteProgram reports whether there was such a program. Its data is out of
 // reach at once, and Upkeep frees it.
 func (s *Store) DeleteProgram(ctx context.Context, id string) (bool, error) {

@@ -25,7 +25,7 @@ func (c *Commit) history(after *checkin.Record, events []checkin.Event, receipt 
 	}
 	key, push := c.partition.HistoryKey(c.userID), []any{len(kept)}
 	for _, event := range kept {
-		entry, err := layout.EncodeHistoryEntry(event, c.program.Generation(), receipt.writeID(c.receipts))
+		entry, err := layout.EncodeHistoryEntry(event, c.program.Lineage(), receipt.writeID(c.receipts))
 		if err != nil {
 			return err
 		}

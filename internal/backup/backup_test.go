@@ -40,7 +40,7 @@ func restore(ctx context.Context, s *store.Store, text string, partitions int) (
 		return backup.Restored{}, err
 	}
 	defer b.Close()
-	return b.Restore(ctx, s, partitions)
+	return b.Restore(ctx, s, backup.Choices{Partitions: partitions})
 }
 
 func written(t testing.TB, s *store.Store) string {

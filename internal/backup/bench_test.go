@@ -18,6 +18,7 @@ import (
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 var benchUsers = flag.Int("users", 100_000, "how many users BenchmarkRedis has")
@@ -26,7 +27,7 @@ var benchUsers = flag.Int("users", 100_000, "how many users BenchmarkRedis has")
 func loadUsers(b *testing.B, s *store.Store, users int) {
 	ctx, rules, random := b.Context(), checkin.NewProgram("default"), rand.New(rand.NewPCG(1, 2))
 	rules.Cycle = []checkin.Reward{{Points: 5}}
-	loader, err := s.Load(ctx, rules)
+	loader, err := transfer.Load(ctx, s, rules)
 	require.NoError(b, err)
 	for i := range users {
 		user, err := checkin.NewUser(fmt.Sprint("user-", i), checkin.Record{}, &rules, s.Now(ctx))
@@ -68,7 +69,7 @@ func BenchmarkRedis(b *testing.B) {
 			b.StartTimer()
 			saved, err := backup.Open(ctx, path)
 			require.NoError(b, err)
-			_, err = saved.Restore(ctx, s, 0)
+			_, err = saved.Restore(ctx, s, backup.Choices{})
 			require.NoError(b, err)
 			require.NoError(b, saved.Close())
 		}

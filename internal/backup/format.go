@@ -1,17 +1,17 @@
-// Package backup reads and writes the one format of backups and of the embedded
-// engine's data file. docs/backup.md describes it.
+// Package backup reads and writes backups. docs/backup.md describes it.
 package backup
 
 import (
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"hash"
 	"time"
 	"unicode/utf8"
 
 	"daymark/checkin"
 	"daymark/checkin/days"
-	"daymark/store"
+	"daymark/store/transfer"
 )
 
 const (
@@ -26,12 +26,19 @@ type header struct {
 	Version int    `json:"version"`
 	// Origins tell which data the file came from.
 	Origins []string `json:"origins,omitempty"`
+	// Commands is set in a data file of the embedded engine, which has its own reader.
+	Commands bool `json:"commands,omitempty"`
 }
 
-// line is any later line: a program, a user, a day's totals, a short-lived key or the end.
+// DataFileHeader is the first line of the embedded engine's data file. It has the form
+// of a backup's, so that an earlier release names the version as why it cannot read it.
+var DataFileHeader = fmt.Sprintf(`{"format":%q,"version":%d,"commands":true}`+"\n", formatName, formatVersion)
+
+// line is any later line: a program, a user, a kept key or the end.
 type line struct {
 	Program *checkin.Program `json:"program,omitempty"`
-	// Generation is only in a data file.
+	Lineage string           `json:"lineage,omitempty"`
+	// Generation is only in a file that holds the program's feed.
 	Generation string                  `json:"generation,omitempty"`
 	TotalsFrom *days.Day               `json:"totalsFrom,omitempty"`
 	Changes    []checkin.ProgramChange `json:"changes,omitempty"`
@@ -40,21 +47,33 @@ type line struct {
 	Record  []byte  `json:"record,omitempty"`
 	History []value `json:"history,omitempty"`
 
-	Totals *store.DayTotals `json:"totals,omitempty"`
-
-	Key *key `json:"key,omitempty"`
+	Key    *key `json:"key,omitempty"`
+	Shared *key `json:"shared,omitempty"`
+	// Totals is how version 2 holds the key of a day's totals.
+	Totals *struct {
+		Day  days.Day         `json:"date"`
+		Sums map[string]int64 `json:"sums"`
+	} `json:"totals,omitempty"`
 
 	End *end `json:"end,omitempty"`
 }
 
-// key is a store.ShortLived.
+// key is a transfer.Key.
 type key struct {
-	Partition int       `json:"partition"`
+	Partition int       `json:"partition,omitempty"`
 	Name      string    `json:"name"`
 	EntryID   string    `json:"entryId,omitempty"`
 	Text      value     `json:"text,omitempty"`
 	Fields    []value   `json:"fields,omitempty"`
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
+}
+
+func keyOf(k transfer.Key) *key {
+	return &key{k.Partition, k.Name, k.EntryID, value(k.Text), convert[value](k.Fields), k.ExpiresAt}
+}
+
+func (k key) transferred() transfer.Key {
+	return transfer.Key{Partition: k.Partition, Name: k.Name, EntryID: k.EntryID, Text: string(k.Text), Fields: convert[string](k.Fields), ExpiresAt: k.ExpiresAt}
 }
 
 // value is any bytes that Redis holds. A JSON string can only hold UTF-8, so other

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"daymark/checkin"
-	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // Backup is a backup or a data file that has been read to its end and found sound.
@@ -60,7 +60,7 @@ func (b *Backup) Close() error {
 	return err
 }
 
-func (b *Backup) reread(ctx context.Context, to store.Archive) error {
+func (b *Backup) reread(ctx context.Context, to transfer.Archive) error {
 	_, err := read(ctx, io.NewSectionReader(b.file, 0, math.MaxInt64), to)
 	return err
 }
@@ -115,7 +115,7 @@ type listed struct {
 	users      int
 }
 
-// inventory is a store.Archive that lists what a file holds, and shows visit each user's name.
+// inventory is a transfer.Archive that lists what a file holds, and shows visit each user's name.
 type inventory struct {
 	origins  []string
 	programs []listed
@@ -138,17 +138,17 @@ func (r *inventory) Origins(origins []string) error {
 	return nil
 }
 
-func (r *inventory) Program(p store.ArchivedProgram) error {
+func (r *inventory) Program(p transfer.Program) error {
 	r.programs = append(r.programs, listed{rules: p.Rules, generation: p.Generation})
 	return nil
 }
 
-func (r *inventory) User(user store.ArchivedUser) error {
+func (r *inventory) User(user transfer.User) error {
 	p := r.last()
 	p.users++
 	return r.visit(member{p.rules.ID, user.ID})
 }
 
-func (*inventory) Totals(store.DayTotals) error { return nil }
+func (*inventory) Key(transfer.Key) error { return nil }
 
-func (*inventory) ShortLived(store.ShortLived) error { return nil }
+func (*inventory) Shared(transfer.Key) error { return nil }

@@ -16,8 +16,8 @@ import (
 
 	"daymark/checkin"
 	"daymark/checkin/days"
-	"daymark/store"
 	"daymark/store/migrate"
+	"daymark/store/transfer"
 )
 
 // longestLine is more than twice the largest rules that a program can have.
@@ -30,7 +30,7 @@ var (
 
 // read checks each line and passes it on. Only a nil error shows that the lines
 // passed on were whole and unaltered.
-func read(ctx context.Context, from io.Reader, to store.Archive) (Totals, error) {
+func read(ctx context.Context, from io.Reader, to transfer.Archive) (Totals, error) {
 	lines := bufio.NewScanner(from)
 	lines.Buffer(make([]byte, bufferSize), longestLine)
 	lines.Split(wholeLines)
@@ -67,17 +67,16 @@ func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 }
 
 type reader struct {
-	to     store.Archive
+	to     transfer.Archive
 	sum    hash.Hash
 	number int
 	totals Totals
-	ended  bool
-	// checkKey is the last program's, and nil before the first.
-	checkKey func(store.ShortLived) error
-	// program is the last one, and totalsTo the last day that had totals there.
-	version               int
-	program               store.ArchivedProgram
-	totalsTo              *days.Day
+	// shared is set once the keys that belong to no program have begun.
+	shared, ended bool
+	version       int
+	// program is the last one.
+	program               transfer.Program
+	keys                  transfer.KeyChecker
 	programs, generations map[string]bool
 }
 
@@ -99,14 +98,18 @@ func (r *reader) take(text []byte) error {
 	switch {
 	case l.End != nil:
 		return r.takeEnd(text)
+	case l.Shared != nil:
+		return r.takeShared(l.Shared.transferred())
+	case r.shared:
+		return r.damaged(errors.New("it follows the keys that belong to no program"))
 	case l.Program != nil:
 		return r.takeProgram(l)
-	case r.checkKey == nil:
+	case r.totals.Programs == 0:
 		return r.damaged(errors.New("no program comes before it"))
 	case l.Key != nil:
-		return r.takeKey(*l.Key)
+		return r.takeKey(l.Key.transferred())
 	case l.Totals != nil:
-		return r.takeTotals(*l.Totals)
+		return r.takeKey(transfer.TotalsKey(l.Totals.Day, l.Totals.Sums))
 	default:
 		return r.takeUser(l)
 	}
@@ -122,6 +125,9 @@ func parseHeader(text []byte) (h header, err error) {
 	}
 	if h.Version > formatVersion {
 		return h, fmt.Errorf("it has version %d, and this release reads up to %d: upgrade Daymark", h.Version, formatVersion)
+	}
+	if h.Commands {
+		return h, errors.New("it is a data file of the embedded engine, or a damaged one")
 	}
 	return h, nil
 }
@@ -161,30 +167,29 @@ func (r *reader) takeProgram(l line) error {
 	if !generationForm.MatchString(l.Generation) || r.generations[l.Generation] {
 		return r.damaged(fmt.Errorf("%.64q cannot be the program's generation", l.Generation))
 	}
+	if !generationForm.MatchString(l.Lineage) {
+		return r.damaged(fmt.Errorf("%.64q cannot be the program's lineage", l.Lineage))
+	}
 	r.programs[l.Program.ID], r.generations[l.Generation] = true, l.Generation != ""
-	r.checkKey = store.ShortLivedChecker(l.Program.Partitions)
+	r.keys = transfer.KeyChecker{Partitions: l.Program.Partitions}
 	r.totals.Programs++
-	r.program = store.ArchivedProgram{Rules: *l.Program, Generation: l.Generation, TotalsFrom: l.TotalsFrom, Changes: l.Changes}
-	r.totalsTo = nil
+	r.program = transfer.Program{Rules: *l.Program, Generation: l.Generation, Lineage: cmp.Or(l.Lineage, l.Generation), TotalsFrom: l.TotalsFrom, Changes: l.Changes}
 	return r.to.Program(r.program)
 }
 
-func (r *reader) takeKey(k key) error {
-	shortLived := store.ShortLived{
-		Partition: k.Partition, Name: k.Name, EntryID: k.EntryID, Text: string(k.Text), Fields: convert[string](k.Fields), ExpiresAt: k.ExpiresAt,
-	}
-	if err := r.checkKey(shortLived); err != nil {
+func (r *reader) takeKey(k transfer.Key) error {
+	if err := r.keys.Check(k); err != nil {
 		return r.damaged(err)
 	}
-	return r.to.ShortLived(shortLived)
+	return r.to.Key(k)
 }
 
-func (r *reader) takeTotals(totals store.DayTotals) error {
-	if len(totals.Sums) == 0 || r.totalsTo != nil && totals.Day <= *r.totalsTo {
-		return r.damaged(fmt.Errorf("the totals of %s are empty, repeated or out of order", totals.Day))
+func (r *reader) takeShared(k transfer.Key) error {
+	if err := r.keys.CheckShared(k); err != nil {
+		return r.damaged(err)
 	}
-	r.totalsTo = &totals.Day
-	return r.to.Totals(totals)
+	r.shared = true
+	return r.to.Shared(k)
 }
 
 func (r *reader) takeUser(l line) error {
@@ -205,5 +210,5 @@ func (r *reader) takeUser(l line) error {
 		return r.damaged(fmt.Errorf("user %q: %w", l.User, err))
 	}
 	r.totals.Users++
-	return r.to.User(store.ArchivedUser{ID: l.User, Record: record, History: convert[string](l.History)})
+	return r.to.User(transfer.User{ID: l.User, Record: record, History: convert[string](l.History)})
 }

@@ -69,7 +69,7 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		{edited(program, first(program)+first(program)), `program "default" comes twice`},
 		{edited(`"timeZone":"UTC"`, `"timeZone":"Mars"`), "line 2 is damaged: timeZone"},
 		{edited(`"generation":"\w+"`, `"generation":"*"`), "cannot be the program's generation"},
-		{edited(`"name":"events"`, `"name":"fence"`), `no short-lived stream is named "fence"`},
+		{edited(`"name":"events"`, `"name":"fence"`), `no kept key is named "fence"`},
 		{edited(`"entryId":"\d+`, `"entryId":"9999999999999`), "cannot be the stream's next id"},
 		{edited(`"partition":\d`, `"partition":2`), "no partition 2"},
 	} {

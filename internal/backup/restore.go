@@ -10,6 +10,7 @@ import (
 
 	"daymark/checkin"
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // ErrPartlyRestored is in the error of a Restore that failed after a program had appeared.
@@ -18,52 +19,62 @@ var ErrPartlyRestored = errors.New("only some programs were restored")
 // Restored says what a restore did.
 type Restored struct {
 	Totals
-	// NewFeeds lists the programs whose short-lived keys had to stay behind.
+	// NewFeeds lists the programs whose events and receipts had to stay behind.
 	NewFeeds []string
 	// KeptDefault is set if the file's default program had rules but no users, and
 	// gave way to the store's.
 	KeptDefault bool
+	// AccessLeftOut is set if the file has keys or people that were not asked for.
+	AccessLeftOut bool
+}
+
+// Choices are what a restore can be told.
+type Choices struct {
+	// Partitions is every program's number of them. At 0, each keeps its own.
+	Partitions int
+	// WithAccess brings back the keys and people, some of whom may have been revoked since.
+	WithAccess bool
 }
 
 // Restore loads every program, and then lets them appear one by one. Each must be
-// new to the store or have no users. With partitions at 0, each keeps its own number
-// of them.
-func (b *Backup) Restore(ctx context.Context, s *store.Store, partitions int) (Restored, error) {
-	r := &restoration{ctx: ctx, store: s, partitions: partitions, result: Restored{Totals: Totals{Users: b.Users}}}
+// new to the store or have no users.
+func (b *Backup) Restore(ctx context.Context, s *store.Store, choices Choices) (Restored, error) {
+	r := &restoration{ctx: ctx, store: s, partitions: choices.Partitions, shared: transfer.LoadShared(s, choices.WithAccess), result: Restored{Totals: Totals{Users: b.Users}}}
 	if err := r.plan(b); err != nil {
 		return Restored{}, err
 	}
 	if err := r.run(b); err != nil {
 		return Restored{}, r.abandon(err)
 	}
+	r.result.AccessLeftOut = r.shared.AccessLeftOut
 	return r.result, nil
 }
 
-// Resume restores a data file to a new, empty engine, which goes on as the same data.
+// Resume restores the file to a new, empty engine, which goes on as the same data.
 func (b *Backup) Resume(ctx context.Context, s *store.Store) error {
-	if err := s.AddOrigins(ctx, b.origins); err != nil {
+	if err := transfer.AddOrigins(ctx, s, b.origins); err != nil {
 		return err
 	}
-	_, err := b.Restore(ctx, s, 0)
+	_, err := b.Restore(ctx, s, Choices{WithAccess: true})
 	return err
 }
 
-// restoration is a store.Archive that loads each program out of sight.
+// restoration is a transfer.Archive that loads each program out of sight.
 type restoration struct {
 	ctx        context.Context
 	store      *store.Store
 	partitions int
+	shared     *transfer.SharedLoader
 
 	// programIDs and loaders are in the order of the file, and the first published
 	// of them have appeared.
 	programIDs []string
-	loaders    []*store.Loader
+	loaders    []*transfer.Loader
 	published  int
-	// skipped is set while the lines are those of a program that is left out, and
-	// reloaded while they are those of one that kept its generation.
-	skipped, reloaded bool
-	users             int
-	result            Restored
+	// skipped is set while the lines are those of a program that is left out.
+	skipped bool
+	users   int
+	result  Restored
 }
 
 // plan chooses the programs, and refuses what it can before anything is written.
@@ -71,12 +82,12 @@ func (r *restoration) plan(b *Backup) error {
 	for _, p := range b.programs {
 		// Nearly every backup has a default program, wanted or not.
 		if p.rules.ID == checkin.DefaultProgram && p.users == 0 {
-			inUse, err := r.store.DefaultInUse(r.ctx)
+			inUse, err := transfer.DefaultInUse(r.ctx, r.store)
 			if err != nil {
 				return err
 			}
 			if inUse {
-				r.result.KeptDefault = !store.AsNew(p.rules)
+				r.result.KeptDefault = !transfer.AsNew(p.rules)
 				continue
 			}
 		}
@@ -84,18 +95,33 @@ func (r *restoration) plan(b *Backup) error {
 	}
 	r.result.Programs = len(r.programIDs)
 
-	return r.store.CheckEmpty(r.ctx, r.programIDs)
+	return transfer.CheckEmpty(r.ctx, r.store, r.programIDs)
 }
 
 func (r *restoration) run(b *Backup) error {
 	if err := b.reread(r.ctx, r); err != nil {
 		return err
 	}
+	if err := r.publish(); err != nil {
+		return err
+	}
+	if err := r.shared.Finish(r.ctx); err != nil {
+		return err
+	}
+	// This comes last, or a restore that failed would let a backup replace the file.
+	return transfer.AddOrigins(r.ctx, r.store, b.origins)
+}
+
+// publish lets the programs appear, unless they have.
+func (r *restoration) publish() error {
+	if r.published == len(r.loaders) {
+		return nil
+	}
 	if err := r.finishProgram(); err != nil {
 		return err
 	}
 	// Loading can take long enough for a running server to give a program users.
-	if err := r.store.CheckEmpty(r.ctx, r.programIDs); err != nil {
+	if err := transfer.CheckEmpty(r.ctx, r.store, r.programIDs); err != nil {
 		return err
 	}
 	for _, loader := range r.loaders {
@@ -104,8 +130,7 @@ func (r *restoration) run(b *Backup) error {
 		}
 		r.published++
 	}
-	// This comes last, or a restore that failed would let a backup replace the file.
-	return r.store.AddOrigins(r.ctx, b.origins)
+	return nil
 }
 
 // abandon frees the programs that have not appeared, and names those that have in err.
@@ -137,12 +162,12 @@ func (r *restoration) finishProgram() error {
 	return r.loader().Finish(r.ctx)
 }
 
-func (r *restoration) loader() *store.Loader { return r.loaders[len(r.loaders)-1] }
+func (r *restoration) loader() *transfer.Loader { return r.loaders[len(r.loaders)-1] }
 
 func (*restoration) Origins([]string) error { return nil }
 
-func (r *restoration) Program(p store.ArchivedProgram) error {
-	r.skipped, r.reloaded = !slices.Contains(r.programIDs, p.Rules.ID), false
+func (r *restoration) Program(p transfer.Program) error {
+	r.skipped = !slices.Contains(r.programIDs, p.Rules.ID)
 	if r.skipped {
 		return nil
 	}
@@ -157,13 +182,12 @@ func (r *restoration) Program(p store.ArchivedProgram) error {
 }
 
 // startProgram keeps a data file's generation where it can.
-func (r *restoration) startProgram(p store.ArchivedProgram) (*store.Loader, error) {
+func (r *restoration) startProgram(p transfer.Program) (*transfer.Loader, error) {
 	partitions := cmp.Or(r.partitions, p.Rules.Partitions)
 	// A receipt does not name its user, so it cannot follow them to another partition.
 	if p.Generation != "" && partitions == p.Rules.Partitions {
-		loader, err := r.store.LoadArchived(r.ctx, p)
-		if !errors.Is(err, store.ErrNewFeed) {
-			r.reloaded = true
+		loader, err := transfer.LoadArchived(r.ctx, r.store, p)
+		if !errors.Is(err, transfer.ErrNewFeed) {
 			return loader, err
 		}
 	}
@@ -171,13 +195,13 @@ func (r *restoration) startProgram(p store.ArchivedProgram) (*store.Loader, erro
 		r.result.NewFeeds = append(r.result.NewFeeds, p.Rules.ID)
 	}
 	p.Generation, p.Rules.Partitions = "", partitions
-	return r.store.LoadArchived(r.ctx, p)
+	return transfer.LoadArchived(r.ctx, r.store, p)
 }
 
 // renewEvery is a number of users that loads in well under a minute.
 const renewEvery = 100_000
 
-func (r *restoration) User(user store.ArchivedUser) error {
+func (r *restoration) User(user transfer.User) error {
 	r.users++
 	if r.users%renewEvery == 0 {
 		for _, loader := range r.loaders {
@@ -189,16 +213,17 @@ func (r *restoration) User(user store.ArchivedUser) error {
 	return r.loader().AddArchived(r.ctx, user)
 }
 
-func (r *restoration) Totals(totals store.DayTotals) error {
+func (r *restoration) Key(key transfer.Key) error {
 	if r.skipped {
 		return nil
 	}
-	return r.loader().AddTotals(r.ctx, totals)
+	return r.loader().AddKey(r.ctx, key)
 }
 
-func (r *restoration) ShortLived(key store.ShortLived) error {
-	if !r.reloaded {
-		return nil
+// Shared lets the programs appear first, since nothing can take a shared key back.
+func (r *restoration) Shared(key transfer.Key) error {
+	if err := r.publish(); err != nil {
+		return err
 	}
-	return r.loader().AddShortLived(r.ctx, key)
+	return r.shared.Add(r.ctx, key)
 }

@@ -14,6 +14,7 @@ import (
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 func TestADefaultProgramWithoutUsersGivesWayToOneInUse(t *testing.T) {
@@ -73,7 +74,7 @@ func TestNoCommandHasMoreArgumentsThanHostedServicesTake(t *testing.T) {
 	})
 	ctx, rules := t.Context(), checkin.NewProgram("default")
 	rules.Partitions = 1
-	loader, err := s.Load(ctx, rules)
+	loader, err := transfer.Load(ctx, s, rules)
 	require.NoError(t, err)
 	for i := range 3100 {
 		user, err := checkin.NewUser(fmt.Sprint(i), checkin.Record{}, &rules, s.Now(ctx))

@@ -2,12 +2,15 @@ package backup
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"io"
 
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // Written says what went into a backup.
@@ -19,36 +22,38 @@ type Written struct {
 	Earlier string
 }
 
-// Write streams every program and all that belongs to it, while writes go on.
-func Write(ctx context.Context, s *store.Store, to io.Writer) (written Written, err error) {
-	written.Totals, err = write(to, func(w *writer) (err error) {
-		written.LeftOut, err = s.Archive(ctx, w)
-		return err
-	})
-	return written, err
+// Write streams every program and all that belongs to it, while writes go on. If it
+// fails it leaves out the last line, so that no restore takes the rest.
+func Write(ctx context.Context, s *store.Store, to io.Writer) (Written, error) {
+	return write(ctx, s, transfer.WithoutFeeds, to)
 }
 
-// WriteSnapshot writes a data file: a backup with generations and short-lived keys.
-func WriteSnapshot(s *store.Store, snapshot store.Snapshot, to io.Writer) (Totals, error) {
-	return write(to, func(w *writer) error { return s.ArchiveSnapshot(snapshot, w) })
+// OpenStore returns all that a store holds, with its feeds. Nothing may write to it meanwhile.
+func OpenStore(ctx context.Context, s *store.Store) (*Backup, error) {
+	var text bytes.Buffer
+	written, err := write(ctx, s, transfer.WithFeeds, &text)
+	if err := cmp.Or(err, written.LeftOut); err != nil {
+		return nil, err
+	}
+	return OpenStream(ctx, &text)
 }
 
-// write leaves out the last line if body fails, so that no restore takes the rest.
-func write(to io.Writer, body func(*writer) error) (Totals, error) {
+func write(ctx context.Context, s *store.Store, extent transfer.Extent, to io.Writer) (Written, error) {
 	buffered, sum := bufio.NewWriterSize(to, bufferSize), sha256.New()
 	w := &writer{lines: json.NewEncoder(io.MultiWriter(buffered, sum))}
-	if err := body(w); err != nil {
-		return Totals{}, err
+	leftOut, err := transfer.Save(ctx, s, extent, w)
+	if err != nil {
+		return Written{}, err
 	}
 	if err := w.lines.Encode(lastLine(w.totals, sum)); err != nil {
-		return Totals{}, err
+		return Written{}, err
 	}
-	return w.totals, buffered.Flush()
+	return Written{Totals: w.totals, LeftOut: leftOut}, buffered.Flush()
 }
 
 const bufferSize = 64 << 10
 
-// writer is a store.Archive.
+// writer is a transfer.Archive.
 type writer struct {
 	lines  *json.Encoder
 	totals Totals
@@ -58,20 +63,16 @@ func (w *writer) Origins(origins []string) error {
 	return w.lines.Encode(header{Format: formatName, Version: formatVersion, Origins: origins})
 }
 
-func (w *writer) Program(p store.ArchivedProgram) error {
+func (w *writer) Program(p transfer.Program) error {
 	w.totals.Programs++
-	return w.lines.Encode(&line{Program: &p.Rules, Generation: p.Generation, TotalsFrom: p.TotalsFrom, Changes: p.Changes})
+	return w.lines.Encode(&line{Program: &p.Rules, Lineage: p.Lineage, Generation: p.Generation, TotalsFrom: p.TotalsFrom, Changes: p.Changes})
 }
 
-func (w *writer) User(user store.ArchivedUser) error {
+func (w *writer) User(user transfer.User) error {
 	w.totals.Users++
 	return w.lines.Encode(&line{User: user.ID, Record: user.Record.Encode(), History: convert[value](user.History)})
 }
 
-func (w *writer) Totals(totals store.DayTotals) error { return w.lines.Encode(&line{Totals: &totals}) }
+func (w *writer) Key(k transfer.Key) error { return w.lines.Encode(&line{Key: keyOf(k)}) }
 
-func (w *writer) ShortLived(k store.ShortLived) error {
-	return w.lines.Encode(&line{Key: &key{
-		Partition: k.Partition, Name: k.Name, EntryID: k.EntryID, Text: value(k.Text), Fields: convert[value](k.Fields), ExpiresAt: k.ExpiresAt,
-	}})
-}
+func (w *writer) Shared(k transfer.Key) error { return w.lines.Encode(&line{Shared: keyOf(k)}) }

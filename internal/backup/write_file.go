@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // ErrKept is in the error of a WriteFile that left a file alone because it may
@@ -61,7 +62,7 @@ func checkSameData(ctx context.Context, s *store.Store, path string) (*header, e
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read (%w), so %w", path, err, ErrKept)
 	}
-	origins, err := s.Origins(ctx)
+	origins, err := transfer.Origins(ctx, s)
 	if err != nil {
 		return nil, err
 	}

@@ -50,10 +50,10 @@ func TestAKilledServerKeepsEachPaymentWithItsReceiptAndEvent(t *testing.T) {
 	require.NoError(t, err, string(output))
 	saved := func() int {
 		file, _ := os.ReadFile(site.Flags[1])
-		return strings.Count(string(file), `"entryId"`)
+		return strings.Count(string(file), `"XADD"`)
 	}
 
-	sent := make([]int, 6)
+	sent, answered := make([]int, 6), make([]int, 6)
 	for range 3 {
 		server, kill := serveBinary(t, binary, site)
 		assert.Contains(t, site.Pipe(t, "user_id,date\nu,2026-03-01\n", "import", "-").Stderr, "is in use by another daymark")
@@ -67,10 +67,11 @@ func TestAKilledServerKeepsEachPaymentWithItsReceiptAndEvent(t *testing.T) {
 					if err != nil || !assert.Empty(t, reply.Errors) {
 						return
 					}
+					answered[user] = max(answered[user], key+1)
 				}
 			})
 		}
-		redistest.Await(t, "a save under load", func() bool { return saved() > before })
+		redistest.Await(t, "a save under load", func() bool { return saved() > before+20 })
 		kill()
 		payers.Wait()
 		assert.Zero(t, site.Run(t, "verify").Code)
@@ -79,6 +80,9 @@ func TestAKilledServerKeepsEachPaymentWithItsReceiptAndEvent(t *testing.T) {
 	server, _ := serveBinary(t, binary, site)
 	payments := 0
 	for user, keys := range sent {
+		var reply struct{ User struct{ Points int } }
+		server.Into(t, &reply, fmt.Sprintf(`{ user(userId: "%d") { points } }`, user), nil)
+		assert.GreaterOrEqual(t, reply.User.Points, answered[user], "a payment that was answered is never lost")
 		for key := range keys {
 			server.Do(t, payOnePoint, apitest.Vars{"user": fmt.Sprint(user), "key": fmt.Sprint(key)})
 		}

@@ -10,18 +10,20 @@ import (
 	"daymark/internal/backup"
 	"daymark/internal/embedded"
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 type restoreCommand struct {
 	File       string `arg:"" help:"A backup or an embedded engine's data file, or - for standard input."`
 	Partitions *int   `placeholder:"N" help:"Give every program this many partitions, from 1 to 256, instead of those it had."`
+	WithAccess bool   `env:"-" help:"Also bring back the keys and people in the file, even those revoked since."`
 }
 
 func (c *restoreCommand) Run(ctx context.Context, p *process) error {
-	var partitions int
+	choices := backup.Choices{WithAccess: c.WithAccess}
 	if c.Partitions != nil {
-		partitions = *c.Partitions
-		if err := fault.Between("--partitions", partitions, 1, checkin.MaxPartitions); err != nil {
+		choices.Partitions = *c.Partitions
+		if err := fault.Between("--partitions", choices.Partitions, 1, checkin.MaxPartitions); err != nil {
 			return err
 		}
 	}
@@ -33,8 +35,8 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 
 	var restored backup.Restored
 	err = p.withStore(ctx, embedded.Write, func(s *store.Store) (err error) {
-		restored, err = saved.Restore(ctx, s, partitions)
-		_, hasUsers := errors.AsType[*store.HasUsersError](err)
+		restored, err = saved.Restore(ctx, s, choices)
+		_, hasUsers := errors.AsType[*transfer.HasUsersError](err)
 		switch {
 		case errors.Is(err, backup.ErrPartlyRestored):
 			return err
@@ -53,6 +55,9 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 	for _, id := range restored.NewFeeds {
 		fmt.Fprintf(p.stdout, "Program %q starts a new event feed: its events and idempotency keys were left behind\n", id)
 	}
+	if restored.AccessLeftOut {
+		fmt.Fprintln(p.stdout, "The file's keys and people were left out, since some may have been revoked: --with-access restores them too")
+	}
 	if restored.KeptDefault {
 		fmt.Fprintf(p.stdout, "Program %q is left as it is: it is in use here, and has no users in the file\n", checkin.DefaultProgram)
 	}
@@ -61,9 +66,9 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 
 func (c *restoreCommand) open(ctx context.Context, p *process) (*backup.Backup, error) {
 	if c.File != "-" {
-		return backup.Open(ctx, c.File)
+		return embedded.OpenBackup(ctx, c.File)
 	}
-	saved, err := backup.OpenStream(ctx, p.stdin)
+	saved, err := embedded.OpenBackupStream(ctx, p.stdin)
 	if err != nil {
 		return nil, fmt.Errorf("standard input: %w", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 const (
@@ -21,7 +22,7 @@ func Fill(ctx context.Context, s *store.Store) error {
 	if err != nil {
 		return err
 	}
-	var played []store.PlayedUser
+	var played []transfer.PlayedUser
 	for number := 1; number <= users; number++ {
 		user, err := newHabit(number, rand.New(rand.NewPCG(1, uint64(number)))).live(past)
 		if err != nil {
@@ -35,7 +36,7 @@ func Fill(ctx context.Context, s *store.Store) error {
 	// Every record has applied the log, so there is nothing to catch up with.
 	rules := *past.rulesAt(past.now)
 	rules.TrimLog(rules.LogEnd)
-	loader, err := s.LoadArchived(ctx, store.ArchivedProgram{Rules: rules, TotalsFrom: new(past.daysAgo(daysOfPast)), Changes: past.changes})
+	loader, err := transfer.LoadArchived(ctx, s, transfer.Program{Rules: rules, TotalsFrom: new(past.daysAgo(daysOfPast)), Changes: past.changes})
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"daymark/checkin"
 	"daymark/checkin/days"
-	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // habit is how one made-up user behaves.
@@ -82,9 +82,9 @@ func (h *habit) joinGroups() {
 }
 
 // live plays the user's days up to the story's present.
-func (h habit) live(past *story) (store.PlayedUser, error) {
+func (h habit) live(past *story) (transfer.PlayedUser, error) {
 	const comingBack = 0.006
-	played := store.PlayedUser{ID: h.userID}
+	played := transfer.PlayedUser{ID: h.userID}
 	play := func(at time.Time, rule func(*checkin.User) error) error {
 		user, err := checkin.NewUser(h.userID, played.Record, past.rulesAt(at), at)
 		if err != nil {

@@ -5,6 +5,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"daymark/checkin/fault"
 )
 
 // bufferedConn lets a write return before the other side has read it. On a bare
@@ -53,4 +55,21 @@ func (c *bufferedConn) SetWriteDeadline(time.Time) error { return nil }
 func (c *bufferedConn) Close() error {
 	c.once.Do(func() { close(c.closed) })
 	return c.Conn.Close()
+}
+
+// savingConn holds each reply back until all that was written before it is on disk. The
+// engine goes on meanwhile, so one save serves many commands.
+type savingConn struct {
+	net.Conn
+	engine *Engine
+}
+
+func (c savingConn) Read(reply []byte) (int, error) {
+	n, err := c.Conn.Read(reply)
+	if journal := c.engine.journal.Load(); journal != nil && n > 0 {
+		if err := journal.save(); err != nil {
+			return 0, &fault.Error{Code: fault.Unavailable, Message: "the data file cannot be saved", Cause: err}
+		}
+	}
+	return n, err
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
@@ -24,24 +25,29 @@ type Engine struct {
 	behind *server.Server
 	closed chan struct{}
 
-	// gate is held while a command runs that may write, and guards what follows.
+	// gate is held while a command runs, and guards the recorder.
 	gate sync.Mutex
-	// watched picks the keys that go into touched. It is nil without a file.
-	watched func(key string) bool
-	touched map[string]bool
-	// unsaved is why the last save failed.
-	unsaved error
+	// recorder is nil unless a file follows the engine.
+	recorder *recorder
+	// journal is the recorder's, for the clients.
+	journal atomic.Pointer[journal]
 }
 
 // New returns an empty engine.
 func New() *Engine {
-	e := &Engine{redis: miniredis.NewMiniRedis(), front: server.NewServerConn(), closed: make(chan struct{}), touched: map[string]bool{}}
+	e := newStill()
+	go e.passTime()
+	return e
+}
+
+// newStill returns an empty engine in which no key expires.
+func newStill() *Engine {
+	e := &Engine{redis: miniredis.NewMiniRedis(), front: server.NewServerConn(), closed: make(chan struct{})}
 	// Only a first Dial starts miniredis without a port, and that cannot fail.
 	first, _ := e.redis.Dial()
 	_ = first.Close()
 	e.behind = e.redis.Server()
 	e.front.SetPreHook(e.run)
-	go e.passTime()
 	return e
 }
 
@@ -65,28 +71,22 @@ func withEngine(options store.Options, use func(*Engine, *store.Store) error) er
 func (e *Engine) Client() *redis.Client {
 	return store.NewClient(&redis.Options{Dialer: func(context.Context, string, string) (net.Conn, error) {
 		near, far := net.Pipe()
-		e.front.ServeConn(far)
-		return newBufferedConn(near), nil
+		e.front.ServeConn(newBufferedConn(far))
+		return savingConn{newBufferedConn(near), e}, nil
 	}})
 }
 
-// run notes which keys a command may change: a script is given all of its keys,
-// and the store uses no MULTI. While saves fail it refuses one that would change
-// the file, as Redis does, and the EXISTS by which the store asks if it is ready.
+// run runs a client's command, and hands all that it wrote to the journal as one. While
+// saves fail it refuses, as Redis does.
 func (e *Engine) run(peer *server.Peer, command string, args ...string) (done bool) {
-	if command == "EXISTS" || !e.behind.IsReadOnlyCommand(command) {
-		e.gate.Lock()
-		defer e.gate.Unlock()
-		needsDisk := false
-		for _, arg := range args {
-			if e.watched != nil && e.watched(arg) {
-				e.touched[arg], needsDisk = true, true
-			}
-		}
-		if needsDisk && e.unsaved != nil {
-			peer.WriteError("MISCONF the data file cannot be saved: " + e.unsaved.Error())
+	e.gate.Lock()
+	defer e.gate.Unlock()
+	if e.recorder != nil {
+		if e.recorder.journal.failing.Load() {
+			peer.WriteError("MISCONF the data file cannot be saved")
 			return true
 		}
+		defer e.recorder.commit()
 	}
 	e.behind.Dispatch(peer, append([]string{command}, args...))
 	return true
@@ -105,12 +105,19 @@ func (e *Engine) passTime() {
 	for last := time.Now(); ; {
 		select {
 		case now := <-time.After(time.Second):
-			e.gate.Lock()
-			e.redis.FastForward(now.Sub(last))
-			e.gate.Unlock()
+			e.pass(now.Sub(last))
 			last = now
 		case <-e.closed:
 			return
 		}
+	}
+}
+
+func (e *Engine) pass(elapsed time.Duration) {
+	e.gate.Lock()
+	defer e.gate.Unlock()
+	e.redis.FastForward(elapsed)
+	if e.recorder != nil {
+		e.recorder.noteExpired()
 	}
 }

@@ -1,13 +1,11 @@
 package embedded
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"log/slog"
 	"os"
 	"sync"
 	"time"
@@ -16,13 +14,14 @@ import (
 
 	"daymark/internal/backup"
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // Access is what a command does with a data file.
 type Access int
 
 const (
-	// Read needs the file, and takes no lock: a save replaces it whole.
+	// Read needs the file, and takes no lock: a save only adds to it, or replaces it whole.
 	Read Access = iota
 	// Try is Read that takes a missing file for an empty one.
 	Try
@@ -32,22 +31,15 @@ const (
 	Create
 )
 
-// saveInterval leaves a save more than half a second to reach the disk.
-const saveInterval = 400 * time.Millisecond
-
 // maxUsers is about how many users, in all programs together, the engine is meant for.
 const maxUsers = 10_000
 
 // file is a data file that follows an engine.
 type file struct {
-	path     string
-	engine   *Engine
-	store    *store.Store
-	log      *slog.Logger
-	snapshot store.Snapshot
-	// behind is set while the snapshot holds a change that the file does not.
-	behind bool
-	warned bool
+	journal *journal
+	engine  *Engine
+	store   *store.Store
+	warned  bool
 }
 
 // With loads a data file into a new engine, and keeps it saved while use runs.
@@ -61,39 +53,30 @@ func With(ctx context.Context, path string, access Access, options store.Options
 		defer lock.Close()
 	}
 	return withEngine(options, func(engine *Engine, s *store.Store) error {
-		if saves {
-			engine.watched = s.InSnapshot
-		}
-		f := &file{path: path, engine: engine, store: s, log: cmp.Or(options.Log, slog.Default()), snapshot: store.Snapshot{}}
-		missing, err := f.load(ctx)
+		f := &file{journal: &journal{path: path, log: s.Log}, engine: engine, store: s}
+		expiries, err := f.load(ctx)
+		missing := errors.Is(err, fs.ErrNotExist)
 		switch {
-		case err != nil:
-			return err
-		case access == Read && missing:
+		case missing && access == Read:
 			return fmt.Errorf("there is no data file %s: name one with --data, or a Redis with --redis", path)
-		case !saves:
+		case !missing && err != nil:
+			return fmt.Errorf("the data file was not loaded, and is left as it is: %s: %w", path, err)
+		}
+		f.checkSize(ctx)
+		if !saves {
+			engine.expire(expiries)
 			return use(s)
 		}
-		f.behind = missing && access == Create
-		return f.follow(use)
+		if f.journal.size == 0 {
+			f.journal.unsaved = engine.dump(f.worthSaving, expiries)
+		}
+		f.journal.due = missing && access == Create
+		engine.record(f.journal, f.worthSaving, expiries)
+		return f.follow(ctx, use)
 	})
 }
 
-// follow saves the file before use, while it runs, and after it.
-func (f *file) follow(use func(*store.Store) error) error {
-	f.engine.refresh(f.snapshot)
-	if err := f.save(); err != nil {
-		return err
-	}
-
-	done := make(chan struct{})
-	var saver sync.WaitGroup
-	saver.Go(func() { f.keepSaved(done) })
-	err := use(f.store)
-	close(done)
-	saver.Wait()
-	return errors.Join(err, f.save())
-}
+func (f *file) worthSaving(key string) bool { return transfer.WorthSaving(f.store, key) }
 
 // lockFile takes a lock that ends with the process, however that ends.
 func lockFile(path string) (*flock.Flock, error) {
@@ -112,69 +95,91 @@ func lockFile(path string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func (f *file) load(ctx context.Context) (missing bool, err error) {
-	saved, err := backup.Open(ctx, f.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return true, nil
-	}
+// load also takes a backup, which is what the data files of earlier releases are. The
+// first change then replaces it.
+func (f *file) load(ctx context.Context) (expiries, error) {
+	content, err := os.ReadFile(f.journal.path)
 	if err != nil {
-		return false, fmt.Errorf("the data file was not loaded, and is left as it is: %w", err)
+		return expiries{}, err
 	}
-	defer saved.Close()
-	f.checkSize(saved.Totals)
-	if err := saved.Resume(ctx, f.store); err != nil {
-		return false, fmt.Errorf("loading %s: %w", f.path, err)
+	if !isDataFile(content) {
+		saved, err := backup.OpenStream(ctx, bytes.NewReader(content))
+		if err != nil {
+			return nil, err
+		}
+		defer saved.Close()
+		err = saved.Resume(ctx, f.store)
+		return f.engine.expiries(), err
 	}
-	return false, nil
+	replayed, err := f.engine.replay(content)
+	f.journal.size, f.journal.compactSize = replayed.size, replayed.firstSize
+	return replayed.expiries, err
 }
 
-// checkSize warns once of a file that has outgrown the engine.
-func (f *file) checkSize(totals backup.Totals) {
-	if totals.Users > 2*maxUsers && !f.warned {
-		f.warned = true
-		f.log.Warn("the embedded engine is far past its size, so requests are slow and a crash can lose more than a second: "+
-			"move to Redis with daymark restore "+f.path+" --redis URL", "users", totals.Users, "meantFor", maxUsers)
+// follow keeps the file short while use runs, and after it.
+func (f *file) follow(ctx context.Context, use func(*store.Store) error) error {
+	if err := f.journal.save(); err != nil {
+		return err
 	}
+	done := make(chan struct{})
+	var compactor sync.WaitGroup
+	compactor.Go(func() { f.keepShort(ctx, done) })
+	err := use(f.store)
+	close(done)
+	compactor.Wait()
+	if saveErr := f.journal.save(); saveErr != nil {
+		return errors.Join(err, saveErr)
+	}
+	f.compactPast(ctx, 0)
+	return err
 }
 
-// keepSaved rests for at least as long as it works, so that a file far past the
-// engine's limit cannot take a whole core.
-func (f *file) keepSaved(done <-chan struct{}) {
-	for rest, failing := saveInterval, false; ; {
+const (
+	// slack is how far a file may grow beyond twice its compact size.
+	slack = 1 << 20
+	// compactEvery bounds how long the file holds what has been erased.
+	compactEvery = 10 * time.Minute
+)
+
+func (f *file) keepShort(ctx context.Context, done <-chan struct{}) {
+	often, seldom := time.Tick(5*time.Second), time.Tick(compactEvery)
+	for {
 		select {
 		case <-done:
 			return
-		case <-time.After(rest):
+		case <-often:
+			compactSize, _ := f.journal.sizes()
+			f.compactPast(ctx, compactSize+slack)
+		case <-seldom:
+			f.compactPast(ctx, 0)
 		}
-		started := time.Now()
-		err := f.save()
-		if err != nil && !failing {
-			f.log.Error("writes are refused until the data file can be saved", "error", err)
-		} else if err == nil && failing {
-			f.log.Info("the data file is saved again")
-		}
-		rest, failing = max(saveInterval, time.Since(started)), err != nil
 	}
 }
 
-// save writes the file if it is behind.
-func (f *file) save() error {
-	changed := f.engine.refresh(f.snapshot)
-	if !changed && !f.behind {
-		return nil
+// compactPast compacts a file that has grown by more than some bytes. A failure loses nothing.
+func (f *file) compactPast(ctx context.Context, growth int) {
+	if compactSize, size := f.journal.sizes(); size-compactSize <= growth {
+		return
 	}
-	// The lock makes one name safe, and the next save takes over a crash's draft.
-	err := backup.ReplaceFile(f.path, ".tmp", func(to io.Writer) error {
-		totals, err := backup.WriteSnapshot(f.store, f.snapshot, to)
-		f.checkSize(totals)
+	if err := f.journal.compact(); err != nil {
+		f.store.Log.WarnContext(ctx, "the data file could not be compacted, so it goes on growing", "error", err)
+	}
+	f.checkSize(ctx)
+}
+
+// checkSize warns once of a file that has outgrown the engine.
+func (f *file) checkSize(ctx context.Context) {
+	users := 0
+	_ = f.store.EachProgram(ctx, func(p *store.Program) error {
+		populations, err := p.Populations(ctx)
+		for _, population := range populations {
+			users += population
+		}
 		return err
 	})
-	f.engine.gate.Lock()
-	f.engine.unsaved = err
-	f.engine.gate.Unlock()
-	f.behind = err != nil
-	if err != nil {
-		return fmt.Errorf("%s was not saved: %w", f.path, err)
+	if users > 2*maxUsers && !f.warned {
+		f.warned = true
+		f.store.Log.WarnContext(ctx, "the embedded engine is far past its size, so requests are slow: "+
+			"move to Redis with daymark restore "+f.journal.path+" --redis URL", "users", users, "meantFor", maxUsers)
 	}
-	return nil
 }

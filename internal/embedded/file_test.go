@@ -23,6 +23,7 @@ import (
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/events"
+	"daymark/store/transfer"
 	"daymark/store/upkeep"
 	"daymark/store/verify"
 )
@@ -94,10 +95,13 @@ func TestARestartKeepsUsersEventsCursorsAndReceipts(t *testing.T) {
 	f.write(func(ctx context.Context, s *store.Store) {
 		_, err := events.Read(ctx, s, "default", &head.Cursor, 10)
 		assert.Equal(t, fault.CursorExpired, fault.CodeOf(err))
+		p, err := s.Program(ctx, "default")
+		require.NoError(t, err)
 		_, err = s.DeleteProgram(ctx, "default")
 		require.NoError(t, err)
+		require.NoError(t, s.Purge(ctx, p.Generation()))
 	})
-	assert.NotContains(t, f.content(), `"user"`)
+	assert.NotContains(t, f.content(), "payee")
 	f.write(func(_ context.Context, s *store.Store) { assert.Contains(t, backupOf(t, s), `"users":0`) })
 }
 
@@ -160,7 +164,6 @@ func TestAFileHasOneWriterAndAnyNumberOfReaders(t *testing.T) {
 	f.write(func(ctx context.Context, s *store.Store) {
 		_, err := pay(ctx, s, "order-1")
 		require.NoError(t, err)
-		redistest.Await(t, "the save", func() bool { return strings.Contains(f.content(), "payee") })
 		assert.ErrorContains(t, f.try(embedded.Write, nil), "is in use by another daymark, such as a running server: stop that one first")
 		assert.NoError(t, f.try(embedded.Read, func(_ context.Context, reader *store.Store) {
 			assert.Equal(t, backupOf(t, s), backupOf(t, reader))
@@ -172,40 +175,98 @@ func TestADamagedFileIsRefusedAndKept(t *testing.T) {
 	f := newDataFile(t)
 	f.write(func(_ context.Context, s *store.Store) { storetest.PlaySample(t, s) })
 	sound := f.content()
-	for _, damaged := range []string{"", "notes\n", sound[:len(sound)-1], strings.Replace(sound, `"u1"`, `"v1"`, 1)} {
+	for _, damaged := range []string{"", "notes\n", sound[:len(sound)-1], strings.Replace(sound, "u1", "v1", 1)} {
 		require.NoError(t, os.WriteFile(f.path, []byte(damaged), 0o600))
 		assert.ErrorContains(t, f.try(embedded.Create, nil), "is left as it is: "+f.path)
 		assert.Equal(t, damaged, f.content())
 	}
 }
 
-func TestWhileSavesFailWritesAreRefusedAndNothingIsLost(t *testing.T) {
-	f := newDataFile(t)
-	// A directory in the draft's place stops a save even for root.
-	obstacle := f.path + ".tmp"
+// Each copy is the file as a crash would leave it, while the second payment is saved.
+func TestWhatIsAnsweredIsOnDiskAndATornSaveIsLeftOut(t *testing.T) {
+	f, crashed := newDataFile(t), newDataFile(t)
+	var saves []string
 	f.write(func(ctx context.Context, s *store.Store) {
-		require.NoError(t, os.Mkdir(obstacle, 0o700))
+		storetest.SaveProgram(t, s, "default", func(p *checkin.Program) { p.Partitions = 1 })
+		for _, key := range []string{"order-1", "order-2"} {
+			_, err := pay(ctx, s, key)
+			require.NoError(t, err)
+			saves = append(saves, f.content())
+		}
+	})
+	points := func(access embedded.Access, then func(context.Context, *store.Store)) (points int) {
+		require.NoError(t, crashed.try(access, func(ctx context.Context, s *store.Store) {
+			user, err := s.User(ctx, "default", "payee")
+			require.NoError(t, err)
+			points = user.Points
+			storetest.RequireNoMismatch(t, s)
+			then(ctx, s)
+		}))
+		return points
+	}
+	nothing := func(context.Context, *store.Store) {}
+	whole := saves[1]
+	torn := []string{whole[:len(whole)-1], saves[0] + strings.Repeat("\x00", 50) + whole[len(saves[0])+50:], saves[0] + strings.Repeat("junk\n", 900)}
+	for cut := len(saves[0]); cut < len(whole); cut += 97 {
+		torn = append(torn, whole[:cut])
+	}
+	for _, content := range torn {
+		require.NoError(t, os.WriteFile(crashed.path, []byte(content), 0o600))
+		assert.Equal(t, 100, points(embedded.Write, func(ctx context.Context, s *store.Store) {
+			_, err := pay(ctx, s, "order-3")
+			require.NoError(t, err)
+			assert.Equal(t, 200, points(embedded.Read, nothing), "a save after a torn one is found")
+		}))
+	}
+	require.NoError(t, os.WriteFile(crashed.path, []byte(whole), 0o600))
+	assert.Equal(t, 200, points(embedded.Read, nothing))
+
+	require.NoError(t, os.WriteFile(crashed.path, []byte(strings.Replace(whole, "payee", "other", 1)), 0o600))
+	assert.ErrorContains(t, crashed.try(embedded.Read, nil), "a checksum does not match", "damage before the last save")
+}
+
+func TestWhileSavesFailNothingIsAnsweredAndNothingIsLost(t *testing.T) {
+	f := newDataFile(t)
+	f.write(func(ctx context.Context, s *store.Store) {
 		_, err := pay(ctx, s, "order-1")
 		require.NoError(t, err)
-		redistest.Await(t, "the failure", func() bool { return s.Ready(ctx) != nil })
+		// A missing file stops a save even for root.
+		require.NoError(t, os.Rename(f.path, f.path+".away"))
+		for _, key := range []string{"order-2", "order-2", "order-3"} {
+			_, err = pay(ctx, s, key)
+			assert.Equal(t, fault.Unavailable, fault.CodeOf(err))
+		}
 		assert.ErrorContains(t, s.Ready(ctx), "the data file cannot be saved")
-		_, err = pay(ctx, s, "order-2")
-		assert.Equal(t, fault.Unavailable, fault.CodeOf(err))
-		user, err := s.User(ctx, "default", "payee")
-		require.NoError(t, err)
-		assert.Equal(t, 100, user.Points)
 
-		require.NoError(t, os.Remove(obstacle))
+		require.NoError(t, os.Rename(f.path+".away", f.path))
 		redistest.Await(t, "the recovery", func() bool { return s.Ready(ctx) == nil })
-		assert.Contains(t, f.content(), "payee")
+		again, err := pay(ctx, s, "order-2")
+		require.NoError(t, err)
+		assert.Equal(t, 200, again.User.Points)
 	})
 	assert.Equal(t, 1, strings.Count(f.log.String(), "level=ERROR"))
 
-	require.NoError(t, os.Mkdir(obstacle, 0o700))
-	assert.ErrorContains(t, f.try(embedded.Write, func(ctx context.Context, s *store.Store) {
-		_, err := s.SaveProgram(ctx, "gym", func(*checkin.Program) {})
+	unsaved := newDataFile(t)
+	require.NoError(t, os.Mkdir(unsaved.path+".tmp", 0o700))
+	assert.ErrorContains(t, unsaved.try(embedded.Create, nil), unsaved.path+" was not saved")
+}
+
+func TestAFileOfAnEarlierReleaseIsReplacedAtTheFirstChange(t *testing.T) {
+	f := newDataFile(t)
+	old, err := os.ReadFile("../backup/testdata/v1.data")
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(f.path, old, 0o600))
+	require.NoError(t, f.try(embedded.Create, func(context.Context, *store.Store) {}))
+	assert.Equal(t, string(old), f.content())
+
+	var users string
+	f.write(func(ctx context.Context, s *store.Store) {
+		_, err := pay(ctx, s, "order-1")
 		require.NoError(t, err)
-	}), f.path+" was not saved")
+		users = backupOf(t, s)
+	})
+	f.write(func(_ context.Context, s *store.Store) { assert.Equal(t, users, backupOf(t, s)) })
+	assert.Contains(t, users, `"users":4`)
 }
 
 func TestAFileFarPastTheEnginesSizeIsWarnedOfOnce(t *testing.T) {
@@ -216,7 +277,7 @@ func TestAFileFarPastTheEnginesSizeIsWarnedOfOnce(t *testing.T) {
 		user, err := checkin.NewUser("model", checkin.Record{}, &rules, s.Now(ctx))
 		require.NoError(t, err)
 		require.NoError(t, user.Update(checkin.Profile{Hidden: new(true)}))
-		loader, err := s.Load(ctx, rules)
+		loader, err := transfer.Load(ctx, s, rules)
 		require.NoError(t, err)
 		for i := range 20_001 {
 			require.NoError(t, loader.Add(ctx, strconv.Itoa(i), user.Record))

@@ -15,6 +15,7 @@ import (
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/analytics"
+	"daymark/store/transfer"
 )
 
 // Each round asks the same questions again after more writes, which come through
@@ -98,7 +99,7 @@ func TestLiveStreaksWithMoreExpiriesThanOneScriptReads(t *testing.T) {
 	s := openForAudience(t, engine, 0)
 	rules := checkin.NewProgram(checkin.DefaultProgram)
 	rules.Partitions = 1
-	loader, err := s.Load(t.Context(), rules)
+	loader, err := transfer.Load(t.Context(), s, rules)
 	require.NoError(t, err)
 	now := s.Now(t.Context())
 	var userIDs []string

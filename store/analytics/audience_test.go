@@ -17,6 +17,7 @@ import (
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/analytics"
+	"daymark/store/transfer"
 )
 
 // audience is what a program's users did, in a form that needs no bitmap. Each
@@ -230,7 +231,7 @@ func (m *audience) matches(id string, in analytics.SegmentInput) bool {
 func (m *audience) load(t *testing.T, s *store.Store, users, partitions int) {
 	rules := checkin.NewProgram(checkin.DefaultProgram)
 	rules.Partitions, rules.TimeZone, rules.Leaderboards = partitions, audienceZone, nil
-	loader, err := s.Load(t.Context(), rules)
+	loader, err := transfer.Load(t.Context(), s, rules)
 	require.NoError(t, err)
 	r := rand.New(rand.NewPCG(1, 2))
 	for n := range users {

@@ -14,6 +14,7 @@ import (
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/boards"
+	"daymark/store/transfer"
 	"daymark/store/upkeep"
 )
 
@@ -143,7 +144,7 @@ func TestADownloadHoldsEachUserOnceWhileScoresChange(t *testing.T) {
 func TestScoresKeepTheirOrderAtTheLimitsOfTheirRange(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		ctx, s := t.Context(), engine.OpenAt(t, "2026-05-01T10:00:00Z")
-		loader, err := s.Load(ctx, checkin.NewProgram("default"))
+		loader, err := transfer.Load(ctx, s, checkin.NewProgram("default"))
 		require.NoError(t, err)
 		var want []string
 		for _, points := range []int{1<<31 - 1, 1<<31 - 2, 1} {

@@ -29,5 +29,5 @@ func (r streamRead) trimmedTo() layout.StreamID { return layout.ParseStreamID(r.
 
 func eventOf(p *store.Program, entry redis.XMessage) (checkin.Event, error) {
 	text, _ := entry.Values["e"].(string)
-	return layout.DecodeEvent(text, p.ID, p.Generation())
+	return layout.DecodeEvent(text, p.ID, p.Lineage())
 }

@@ -9,6 +9,7 @@ import (
 	"daymark/internal/testing/redistest"
 	"daymark/store"
 	"daymark/store/analytics"
+	"daymark/store/transfer"
 )
 
 // taggedYear is a Redis whose users joined evenly over a year. Two in five carry a tag.
@@ -45,7 +46,7 @@ func (l *lab) taggedYear(users int) taggedYear {
 	rules := program()
 	rules.Tags = []string{benchTag}
 	rules.PrepareSave(nil, noonOf(today), "")
-	tag, loader := got(rules.TagID("tag", benchTag)), got(y.store.Load(l.ctx, rules))
+	tag, loader := got(rules.TagID("tag", benchTag)), got(transfer.Load(l.ctx, y.store, rules))
 	for user := range users {
 		history := &y.shared[int64(user)*int64(len(y.shared))/int64(users)]
 		record := checkin.Record{WrittenAt: noonOf(today - 1)}

@@ -11,6 +11,7 @@ import (
 	"daymark/checkin"
 	"daymark/checkin/days"
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // today is far enough into a year for the bitmap recipe, which forgets at New Year.
@@ -168,7 +169,7 @@ func realUsers(users int, id func(int) string, rules checkin.Program) population
 
 // fill makes a population the default program's users.
 func (l *lab) fill(s *store.Store, rules checkin.Program, p population) {
-	loader := got(s.Load(l.ctx, rules))
+	loader := got(transfer.Load(l.ctx, s, rules))
 	for user := range p.ids {
 		u := p.person(user)
 		record := u.record

@@ -22,6 +22,7 @@ import (
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // The streaks of fill end at this midnight.
@@ -44,7 +45,7 @@ func fill(t *testing.T, redis *redistest.Server, users int) {
 // fillWith stores a model user's program, and gives it users with the model's record.
 func fillWith(t *testing.T, redis *redistest.Server, users int, model *checkin.User) {
 	s := storetest.On(redis).Open(t, store.Options{Clock: clock.StoppedAt(model.Now), Log: slog.New(slog.DiscardHandler)})
-	loader, err := s.Load(t.Context(), *model.Program)
+	loader, err := transfer.Load(t.Context(), s, *model.Program)
 	require.NoError(t, err)
 	for n := range users {
 		require.NoError(t, loader.Add(t.Context(), livetest.UserID(n), model.Record))

@@ -19,6 +19,8 @@ type Definition struct {
 	Rules  checkin.Program `json:"rules"`
 	// Generation is in every key, so a deleted program's keys are out of reach at once.
 	Generation string `json:"generation"`
+	// Lineage is the generation that a restored program first had.
+	Lineage string `json:"lineage,omitempty"`
 	// Revision is new at each save, and each partition's fence holds a copy.
 	Revision string `json:"revision"`
 	// Pending replaces this definition if the program turns out to have no users.

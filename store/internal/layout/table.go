@@ -13,7 +13,7 @@ var Table = []Row{
 	{"changes", Hash, Kept, OfRegistry},
 	{"origin", String, Kept, OfRegistry},
 	{"restored", Hash, Kept, OfRegistry},
-	{"trash", SortedSet, Temporary, OfAll},
+	{"trash", SortedSet, Kept, OfRegistry},
 	{"active", Hash, Temporary, OfAll},
 	{"wait", String, Temporary, OfAll},
 	{"fence", String, Derived, OfPartition},
@@ -101,9 +101,9 @@ type Life int
 const (
 	// Derived keys are built again from the records and the rules.
 	Derived Life = iota
-	// Temporary keys can be lost with no harm.
+	// Temporary keys can be lost with no harm, so the embedded engine does not save them.
 	Temporary
-	// Kept keys cannot be derived, so the embedded engine saves them and backups hold them.
+	// Kept keys cannot be derived, so backups hold them.
 	Kept
 )
 
@@ -112,7 +112,7 @@ type Scope int
 
 const (
 	// OfUser is NAME:ID in that user's partition. A backup reads it at the same moment
-	// as the record, and erasing the user removes it.
+	// as the record, and erasing the user removes it. It has no TTL.
 	OfUser Scope = iota
 	// ByUser is a hash, a set or a sorted set in each partition, whose fields or members
 	// are its users' ids. A restore puts each of them in its user's partition.
@@ -130,23 +130,21 @@ const (
 	OfAll
 	// OfAccess is OfAll that a restore brings back only on request.
 	OfAccess
-	// OfRegistry is OfAll that a file holds in its header or beside each program's rules.
+	// OfRegistry is OfAll that a backup does not copy, since a restore writes it anew.
 	OfRegistry
 )
 
 // Shared reports whether keys of the scope lie outside every program.
 func (s Scope) Shared() bool { return s >= OfAll }
 
-var rows = func() map[string]Row {
-	byName := map[string]Row{}
-	for _, row := range Table {
-		if _, taken := byName[row.Name]; taken {
-			panic("the table of keys has two rows named " + row.Name)
-		}
-		byName[row.Name] = row
+// rowFor goes by the first word of a name.
+func rowFor(name string) (Row, bool) {
+	first, _, _ := strings.Cut(name, ":")
+	if i := slices.IndexFunc(Table, func(row Row) bool { return row.Name == first }); i >= 0 {
+		return Table[i], true
 	}
-	return byName
-}()
+	return Row{}, false
+}
 
 // KeptRows returns the rows of the kept keys of a scope.
 func KeptRows(scope Scope) []Row {
@@ -158,15 +156,13 @@ func (p Partition) UserKey(name, userID string) string { return string(p) + name
 
 // PartitionRow returns the row of a key, given its name in a partition.
 func PartitionRow(name string) (Row, bool) {
-	first, _, _ := strings.Cut(name, ":")
-	row, ok := rows[first]
+	row, ok := rowFor(name)
 	return row, ok && !row.Scope.Shared()
 }
 
 // SharedRow returns the row of a key outside every program, given what follows the prefix.
 func SharedRow(name string) (Row, bool) {
-	first, _, _ := strings.Cut(strings.TrimPrefix(name, "{programs}:"), ":")
-	row, ok := rows[first]
+	row, ok := rowFor(strings.TrimPrefix(name, "{programs}:"))
 	return row, ok && row.Scope.Shared()
 }
 

@@ -1,4 +1,4 @@
-package store_test
+package transfer_test
 
 import (
 	"fmt"
@@ -13,11 +13,12 @@ import (
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
+	"daymark/store/transfer"
 	"daymark/store/upkeep"
 )
 
-func reload(t *testing.T, s *store.Store, programID, generation string) (*store.Loader, error) {
-	return s.LoadArchived(t.Context(), store.ArchivedProgram{Rules: checkin.NewProgram(programID), Generation: generation})
+func reload(t *testing.T, s *store.Store, programID, generation string) (*transfer.Loader, error) {
+	return transfer.LoadArchived(t.Context(), s, transfer.Program{Rules: checkin.NewProgram(programID), Generation: generation})
 }
 
 func TestAPublishedGenerationIsNeverFreed(t *testing.T) {
@@ -50,8 +51,8 @@ func loadEvents(t *testing.T, s *store.Store) error {
 	loader, err := reload(t, s, "gym", "abcdefghij")
 	require.NoError(t, err)
 	for i := range 2 {
-		entry := store.ShortLived{Name: "events", EntryID: fmt.Sprint("1-", i), Fields: []string{"e", "x"}}
-		require.NoError(t, loader.AddShortLived(t.Context(), entry))
+		entry := transfer.Key{Name: "events", EntryID: fmt.Sprint("1-", i), Fields: []string{"e", "x"}}
+		require.NoError(t, loader.AddKey(t.Context(), entry))
 	}
 	return loader.Finish(t.Context())
 }

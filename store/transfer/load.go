@@ -1,4 +1,4 @@
-package store
+package transfer
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"daymark/checkin"
 	"daymark/checkin/days"
+	"daymark/store"
 	"daymark/store/internal/layout"
 )
 
@@ -17,13 +18,13 @@ import (
 // derived keys in Go, which is far quicker than a commit for each. Nothing can
 // be seen until Publish.
 type Loader struct {
-	program    *Program
+	program    *store.Program
+	definition *layout.Definition
 	boards     layout.KeptBoards
 	batches    []loadBatch
-	shortLived []ShortLived
-	// histories has each partition's users whose history is yet to be written.
-	histories      [][]ArchivedUser
-	historyEntries int
+	keys       keyWriter
+	// keepsFeed is set if the program has the generation that it had in its file.
+	keepsFeed bool
 	// leasedAt is when the generation's stay in the trash was last extended.
 	leasedAt time.Time
 }
@@ -37,15 +38,8 @@ const (
 )
 
 // Load starts to load a program that has no users, or does not exist yet.
-func (s *Store) Load(ctx context.Context, rules checkin.Program) (*Loader, error) {
-	return s.LoadArchived(ctx, ArchivedProgram{Rules: rules})
-}
-
-func (s *Store) load(ctx context.Context, d *layout.Definition) (*Loader, error) {
-	p := s.programOf(d)
-	l := &Loader{program: p, boards: p.KeptBoards(p.Today(ctx)), batches: make([]loadBatch, len(p.Parts)), leasedAt: time.Now()}
-	l.histories = make([][]ArchivedUser, len(p.Parts))
-	return l, l.lease(ctx, "nx")
+func Load(ctx context.Context, s *store.Store, rules checkin.Program) (*Loader, error) {
+	return LoadArchived(ctx, s, Program{Rules: rules})
 }
 
 // Renew keeps what is loaded from being freed. A loader that waits for others
@@ -61,7 +55,7 @@ func (l *Loader) Renew(ctx context.Context) error {
 func (l *Loader) lease(ctx context.Context, condition string) error {
 	l.leasedAt = time.Now()
 	s := l.program.Store
-	return s.Redis.Do(ctx, redis.NewIntCmd(ctx, "zadd", s.Keys.TrashKey(), condition, l.leasedAt.Add(loadLease).UnixMilli(), l.program.definition.Generation))
+	return s.Redis.Do(ctx, redis.NewIntCmd(ctx, "zadd", s.Keys.TrashKey(), condition, l.leasedAt.Add(loadLease).UnixMilli(), l.program.Generation()))
 }
 
 // Add takes a user who has not been added before.
@@ -107,10 +101,7 @@ func (l *Loader) Finish(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := l.flushHistories(ctx); err != nil {
-		return err
-	}
-	if err := l.flushShortLived(ctx); err != nil {
+	if err := l.keys.flush(ctx); err != nil {
 		return err
 	}
 	return l.Renew(ctx)
@@ -121,18 +112,23 @@ func (l *Loader) Publish(ctx context.Context) error {
 	if err := l.Finish(ctx); err != nil {
 		return err
 	}
-	return l.program.Store.publish(ctx, l.program.definition, &HasUsersError{l.program.ID})
+	for _, finish := range finishers {
+		if err := finish(ctx, l.program); err != nil {
+			return err
+		}
+	}
+	return l.program.Publish(ctx, &HasUsersError{l.program.ID})
 }
 
 // Abandon frees what was loaded, unless it is the program: a Publish that failed
 // may have got that far, and writes may have been acknowledged since.
 func (l *Loader) Abandon(ctx context.Context) (published bool, err error) {
-	s, generation := l.program.Store, l.program.definition.Generation
-	current, err := s.findProgram(ctx, l.program.ID)
+	s, generation := l.program.Store, l.program.Generation()
+	current, err := storedProgram(ctx, s, l.program.ID)
 	if err != nil {
 		return false, err
 	}
-	if current != nil && current.definition.Generation == generation {
+	if current != nil && current.Generation() == generation {
 		return true, nil
 	}
 	return false, s.Purge(ctx, generation)

@@ -1,4 +1,4 @@
-package store
+package transfer
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"daymark/checkin"
 	"daymark/checkin/days"
+	"daymark/store"
 	"daymark/store/internal/layout"
 )
 
@@ -25,7 +26,7 @@ type loadBatch struct {
 }
 
 // write queues the records and all their index entries.
-func (b loadBatch) write(ctx context.Context, pipe redis.Pipeliner, p *Program, part layout.Partition, boards layout.KeptBoards) {
+func (b loadBatch) write(ctx context.Context, pipe redis.Pipeliner, p *store.Program, part layout.Partition, boards layout.KeptBoards) {
 	var records []any
 	indexes := make([]layout.Index, len(b.userIDs))
 	cells, members := map[string][]any{}, map[layout.Set][]redis.Z{}

@@ -1,15 +1,17 @@
-package store
+package transfer
 
 import (
 	"context"
 	"slices"
+
+	"daymark/store"
 
 	"github.com/redis/go-redis/v9"
 )
 
 // Origins returns the data's own origin, and then those of the files that were
 // restored into it. It is empty if nothing was ever stored.
-func (s *Store) Origins(ctx context.Context) ([]string, error) {
+func Origins(ctx context.Context, s *store.Store) ([]string, error) {
 	own, err := s.Origin(ctx)
 	if err != nil {
 		return nil, err
@@ -18,18 +20,14 @@ func (s *Store) Origins(ctx context.Context) ([]string, error) {
 	if err := s.Redis.Do(ctx, restored); err != nil {
 		return nil, err
 	}
-	return listOrigins(own, restored.Val()), nil
-}
-
-func listOrigins(own string, restored []string) []string {
-	all := append([]string{own}, slices.Sorted(slices.Values(restored))...)
-	return slices.DeleteFunc(all, func(origin string) bool { return origin == "" })
+	all := append([]string{own}, slices.Sorted(slices.Values(restored.Val()))...)
+	return slices.DeleteFunc(all, func(origin string) bool { return origin == "" }), nil
 }
 
 // AddOrigins records that a file with these origins has been restored. Data that
 // has no origin yet takes the first as its own. One that it has is never replaced,
 // since running servers would take that for a loss of the data.
-func (s *Store) AddOrigins(ctx context.Context, origins []string) error {
+func AddOrigins(ctx context.Context, s *store.Store, origins []string) error {
 	if len(origins) == 0 {
 		return nil
 	}

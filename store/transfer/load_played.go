@@ -1,4 +1,4 @@
-package store
+package transfer
 
 import (
 	"context"
@@ -28,7 +28,7 @@ func (l *Loader) AddPlayed(ctx context.Context, users []PlayedUser) error {
 		if err != nil {
 			return err
 		}
-		if err := l.AddArchived(ctx, ArchivedUser{ID: user.ID, Record: user.Record, History: history}); err != nil {
+		if err := l.AddArchived(ctx, User{ID: user.ID, Record: user.Record, History: history}); err != nil {
 			return err
 		}
 		for _, event := range user.Events {
@@ -41,7 +41,7 @@ func (l *Loader) AddPlayed(ctx context.Context, users []PlayedUser) error {
 		}
 	}
 	for _, day := range slices.Sorted(maps.Keys(sums)) {
-		if err := l.AddTotals(ctx, DayTotals{Day: day, Sums: sums[day]}); err != nil {
+		if err := l.AddKey(ctx, TotalsKey(day, sums[day])); err != nil {
 			return err
 		}
 	}
@@ -51,7 +51,7 @@ func (l *Loader) AddPlayed(ctx context.Context, users []PlayedUser) error {
 // historyOf returns the entries for the latest events, newest first.
 func (l *Loader) historyOf(events []checkin.Event) (history []string, err error) {
 	for i := len(events) - 1; i >= 0 && len(history) < l.program.HistoryLength; i-- {
-		entry, err := layout.EncodeHistoryEntry(events[i], l.program.Generation(), strconv.Itoa(i))
+		entry, err := layout.EncodeHistoryEntry(events[i], l.program.Lineage(), strconv.Itoa(i))
 		if err != nil {
 			return nil, err
 		}

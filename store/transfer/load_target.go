@@ -1,9 +1,11 @@
-package store
+package transfer
 
 import (
 	"context"
 
 	"daymark/checkin"
+	"daymark/checkin/fault"
+	"daymark/store"
 )
 
 // HasUsersError refuses to load over a program that has users.
@@ -12,9 +14,9 @@ type HasUsersError struct{ Program string }
 func (e *HasUsersError) Error() string { return `program "` + e.Program + `" already has users` }
 
 // CheckEmpty refuses a program that a Loader's Publish would refuse.
-func (s *Store) CheckEmpty(ctx context.Context, programIDs []string) error {
+func CheckEmpty(ctx context.Context, s *store.Store, programIDs []string) error {
 	for _, id := range programIDs {
-		p, err := s.findProgram(ctx, id)
+		p, err := storedProgram(ctx, s, id)
 		if err != nil {
 			return err
 		}
@@ -33,8 +35,8 @@ func (s *Store) CheckEmpty(ctx context.Context, programIDs []string) error {
 }
 
 // DefaultInUse reports whether the default program has users, or rules that someone chose.
-func (s *Store) DefaultInUse(ctx context.Context) (bool, error) {
-	p, err := s.findProgram(ctx, checkin.DefaultProgram)
+func DefaultInUse(ctx context.Context, s *store.Store) (bool, error) {
+	p, err := storedProgram(ctx, s, checkin.DefaultProgram)
 	switch {
 	case p == nil:
 		return false, err
@@ -49,4 +51,13 @@ func (s *Store) DefaultInUse(ctx context.Context) (bool, error) {
 func AsNew(rules checkin.Program) bool {
 	defaults := checkin.NewProgram(rules.ID)
 	return len(defaults.ChangedFields(&rules)) == 0
+}
+
+// storedProgram returns nil if no such program is stored.
+func storedProgram(ctx context.Context, s *store.Store, id string) (*store.Program, error) {
+	p, err := s.Program(ctx, id)
+	if fault.CodeOf(err) == fault.NotFound || err == nil && !p.Stored() {
+		return nil, nil
+	}
+	return p, err
 }
