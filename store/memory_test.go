@@ -14,6 +14,7 @@ import (
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
+	"daymark/store/transfer"
 )
 
 // BenchmarkMemory gives the figures for sizing in docs/performance.md. Each is

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daymark/checkin"
+	"daymark/checkin/clock"
 	"daymark/internal/backup"
 	"daymark/internal/embedded"
 	"daymark/internal/testing/redistest"
@@ -178,9 +179,9 @@ func TestAKeptKeyNeedsOnlyItsRow(t *testing.T) {
 
 func TestAKeptKeyNeedsOnlyItsRowOnACluster(t *testing.T) {
 	t.Parallel()
-	cluster := redistest.NewCluster(t, 3, 0)
+	cluster := redistest.NewCluster(t)
 	followTheTable(t, func(prefix string) *store.Store {
-		s, err := store.Open(t.Context(), store.Connection{URLs: cluster.URLs(), Mode: store.Cluster}, store.Options{Prefix: prefix})
+		s, err := store.Open(t.Context(), store.Connection{URLs: []string{cluster.Masters[0].URL()}, Mode: store.Cluster}, store.Options{Prefix: prefix})
 		require.NoError(t, err)
 		t.Cleanup(func() { _ = s.Close() })
 		return s
