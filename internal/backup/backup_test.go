@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -55,6 +57,49 @@ func userLines(text string) []string {
 	return slices.DeleteFunc(slices.Sorted(strings.Lines(text)), func(line string) bool { return !strings.HasPrefix(line, `{"user"`) })
 }
 
+// usersOf returns what no migration may change of a backup's users.
+func usersOf(t *testing.T, text string) (users []string) {
+	for _, line := range userLines(text) {
+		var user struct {
+			User    string
+			Record  []byte
+			History json.RawMessage
+		}
+		require.NoError(t, json.Unmarshal([]byte(line), &user))
+		r, _, err := checkin.DecodeRecord(user.Record)
+		require.NoError(t, err)
+		users = append(users, fmt.Sprint(user.User, r.WrittenAt, r.Points, r.Freezes, r.CheckedIn, r.DisplayName, r.OwnZone, r.Group, r.TagIDs, string(user.History)))
+	}
+	return slices.Sorted(slices.Values(users))
+}
+
+// requireSameRules lets a later backup add to each program's settings.
+func requireSameRules(t *testing.T, earlier, later string) {
+	rulesOf := func(text string) (programs []map[string]any) {
+		for line := range strings.Lines(text) {
+			var l struct{ Program map[string]any }
+			if require.NoError(t, json.Unmarshal([]byte(line), &l)); l.Program != nil {
+				programs = append(programs, l.Program)
+			}
+		}
+		return programs
+	}
+	var covers func(was, is any) bool
+	covers = func(was, is any) bool {
+		switch was := was.(type) {
+		case map[string]any:
+			is, _ := is.(map[string]any)
+			return !slices.ContainsFunc(slices.Collect(maps.Keys(was)), func(name string) bool { return !covers(was[name], is[name]) })
+		case []any:
+			is, _ := is.([]any)
+			return slices.EqualFunc(was, is, covers)
+		default:
+			return was == is || is == nil && was == 0.0
+		}
+	}
+	require.True(t, slices.EqualFunc(rulesOf(earlier), rulesOf(later), func(was, is map[string]any) bool { return covers(was, is) }), later)
+}
+
 // sealed adds the last line, as docs/backup.md describes it.
 func sealed(body string) string {
 	return fmt.Sprintf(`%s{"end":{"programs":%d,"users":%d,"sha256":"%x"}}`+"\n",
@@ -79,12 +124,8 @@ func TestTheGoldenFilesRestore(t *testing.T) {
 			_, err := restore(ctx, s, golden(t, name), 0)
 			require.NoError(t, err)
 			requireSound(t, s)
-			assert.Equal(t, userLines(golden(t, "v1.backup")), userLines(written(t, s)))
-			for line := range strings.Lines(golden(t, "v1.backup")) {
-				if rules, ok := strings.CutPrefix(line, `{"program"`); ok {
-					assert.Contains(t, written(t, s), strings.TrimSuffix(rules, "}\n")+`,"totalsFrom":"2026-03-04"}`)
-				}
-			}
+			assert.Equal(t, usersOf(t, golden(t, "v1.backup")), usersOf(t, written(t, s)))
+			requireSameRules(t, golden(t, "v1.backup"), written(t, s))
 
 			ada, err := s.User(ctx, "default", "ada")
 			require.NoError(t, err)

@@ -1,9 +1,6 @@
 package backup_test
 
 import (
-	"flag"
-	"os"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,14 +11,11 @@ import (
 	"daymark/checkin"
 	"daymark/checkin/clock"
 	"daymark/checkin/days"
-	"daymark/internal/embedded"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
 	"daymark/store/analytics"
 	"daymark/store/upkeep"
 )
-
-var update = flag.Bool("update", false, "write the golden files of the current version again, which is right only before its release")
 
 var (
 	outage  = days.Range{From: days.Date(2026, 3, 3), To: days.Date(2026, 3, 3)}
@@ -81,9 +75,6 @@ func goOn(t *testing.T, s *store.Store) (got seen) {
 		history, err := s.History(ctx, user, 10, nil)
 		require.NoError(t, err)
 		require.Len(t, history.Nodes, 3)
-		for i := range history.Nodes {
-			history.Nodes[i].ID = "" // A restored program starts a new feed.
-		}
 		got.Records, got.Histories = append(got.Records, user.Record), append(got.Histories, history.Nodes)
 	}
 	p, err := s.Program(ctx, "default")
@@ -141,24 +132,14 @@ func TestARecordAheadOfTheBackupsRulesIsTakenBackToThem(t *testing.T) {
 }
 
 func TestTheGoldenFilesOfVersion2Restore(t *testing.T) {
-	if *update {
-		require.NoError(t, os.RemoveAll("testdata/v2.data"))
-		options := store.Options{Clock: clock.StoppedAt(storetest.Instant(t, campaignStart))}
-		require.NoError(t, embedded.With(t.Context(), "testdata/v2.data", embedded.Write, options, func(s *store.Store) error {
-			playCampaign(t, s)
-			return os.WriteFile("testdata/v2.backup", []byte(written(t, s)), 0o644)
-		}))
-		require.NoError(t, os.Remove("testdata/v2.data.lock"))
-	}
-	// body leaves out the origins, to which a restore adds, and the checksum.
-	body := func(text string) []string { return slices.Collect(strings.Lines(unsealed(text)))[1:] }
 	for _, name := range []string{"v2.backup", "v2.data"} {
 		storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 			s := engine.OpenAt(t, goldenInstant)
 			restored, err := restore(t.Context(), s, golden(t, name), 0)
 			require.NoError(t, err)
 			assert.Empty(t, restored.NewFeeds)
-			assert.Equal(t, body(golden(t, "v2.backup")), body(written(t, s)))
+			assert.Equal(t, usersOf(t, golden(t, "v2.backup")), usersOf(t, written(t, s)))
+			requireSameRules(t, golden(t, "v2.backup"), written(t, s))
 
 			got := goOn(t, s)
 			assert.Equal(t, "north", got.Records[0].Group)

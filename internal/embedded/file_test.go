@@ -236,7 +236,7 @@ func TestWhileSavesFailNothingIsAnsweredAndNothingIsLost(t *testing.T) {
 			_, err = pay(ctx, s, key)
 			assert.Equal(t, fault.Unavailable, fault.CodeOf(err))
 		}
-		assert.ErrorContains(t, s.Ready(ctx), "the data file cannot be saved")
+		assert.ErrorContains(t, s.Ready(ctx), f.path+" was not saved")
 
 		require.NoError(t, os.Rename(f.path+".away", f.path))
 		redistest.Await(t, "the recovery", func() bool { return s.Ready(ctx) == nil })

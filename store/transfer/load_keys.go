@@ -115,7 +115,7 @@ func (l *Loader) AddKey(ctx context.Context, k Key) error {
 	case layout.ByUser:
 		shares := map[layout.Partition][]string{}
 		for entry := range slices.Chunk(k.Fields, stride(row.Type)) {
-			part := p.PartitionOf(entry[0])
+			part := p.Parts[row.PartitionIndex(entry[0], len(p.Parts))]
 			shares[part] = append(shares[part], entry...)
 		}
 		for part, fields := range shares {
