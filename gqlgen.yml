@@ -110,6 +110,15 @@ models:
   ItemInput: { model: daymark/checkin.Item }
   MilestoneInput: { model: daymark/checkin.Milestone }
   GiftInput: { model: daymark/checkin.Gift }
+  GiftPrizeInput: { model: daymark/checkin.GiftPrize }
+  Gift: { model: daymark/store/stock.Gift }
+  GiftPrize: { model: daymark/store/stock.Prize }
+  ExpiringPoints: { model: daymark/checkin.Lot }
+  Ledger: { model: daymark/store/ledger.Ledger }
+  LedgerLine: { model: daymark/store/ledger.Line }
+  Program:
+    fields:
+      gifts: { resolver: true }
   BonusInput: { model: daymark/checkin.Bonus }
   DateSpan: { model: daymark/checkin/days.Range }
   Weekday:

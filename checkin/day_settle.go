@@ -98,12 +98,13 @@ func (j *judge) next() verdict {
 	}
 }
 
-// Settle applies the program's log, and closes the days that have ended.
+// Settle applies the program's log, expires points, and closes the days that have ended.
 func (u *User) Settle() {
 	// What time has brought about is nobody's act.
 	defer func(actor *string) { u.Actor = actor }(u.Actor)
 	u.Actor = nil
 	u.applyLog()
+	u.expirePoints()
 	u.closeDays()
 }
 
@@ -176,10 +177,10 @@ func (u *User) firstDay() days.Day {
 	return u.Today
 }
 
-// Sweep settles a user whose stored streak has expired or whose reminder is
+// Sweep settles a user whose stored streak or points have expired or whose reminder is
 // due, to be written.
 func (u *User) Sweep() {
-	if u.due(u.ExpiresAt) || u.due(u.RemindAt) {
+	if u.due(u.ExpiresAt) || u.due(u.RemindAt) || u.hasExpiredLot() {
 		u.Settle()
 		u.remind()
 		u.touch()

@@ -104,9 +104,9 @@ func applyAction(u *checkin.User, action naive.Action) (outcome checkin.Outcome,
 	case naive.ExcuseUser:
 		err = u.Excuse(action.Excuse.Range, action.Excuse.Excused)
 	case naive.Claim:
-		outcome, err = u.Claim(action.Gift)
+		outcome, err = u.Claim(checkin.Order{Gift: action.Gift}, nil)
 	case naive.BuyFreeze:
-		outcome, err = u.BuyFreeze()
+		outcome, err = u.BuyFreeze(nil)
 	case naive.AdjustBalance:
 		outcome, err = u.Adjust(checkin.Adjustment{Points: action.Points, Freezes: action.Freezes, MakeUpCards: action.Cards, Note: action.Note})
 	case naive.UpdateUser:

@@ -24,6 +24,10 @@ const (
 	StatusClaimed           Status = "CLAIMED"
 	StatusAlreadyClaimed    Status = "ALREADY_CLAIMED"
 	StatusNotEligible       Status = "NOT_ELIGIBLE"
+	StatusNotCheckedIn      Status = "NOT_CHECKED_IN"
+	StatusNoRoom            Status = "NO_ROOM"
+	StatusSoldOut           Status = "SOLD_OUT"
+	StatusOfferChanged      Status = "OFFER_CHANGED"
 	StatusAdjusted          Status = "ADJUSTED"
 	StatusNotForSale        Status = "NOT_FOR_SALE"
 	StatusNotEnoughPoints   Status = "NOT_ENOUGH_POINTS"
@@ -44,6 +48,7 @@ type Outcome struct {
 	Reward     *Reward     `json:"reward,omitzero"`
 	Milestones []Milestone `json:"milestones,omitzero"`
 	Bonuses    []Bonus     `json:"bonuses,omitzero"`
+	Prize      *string     `json:"prize,omitzero"`
 	// KeyUntil is set if the call's idempotency key must last at least until
 	// then, because the same call could add its amount again for that long.
 	KeyUntil time.Time `json:"keyUntil,omitzero"`

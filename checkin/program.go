@@ -29,6 +29,9 @@ type Program struct {
 	MaxFreezes   int         `json:"maxFreezes"`
 	FreezePrice  *int        `json:"freezePrice,omitempty"`
 
+	Categories         []string `json:"categories,omitempty"`
+	PointsExpireMonths *int     `json:"pointsExpireMonths,omitempty"`
+
 	MembersOnly       bool           `json:"membersOnly,omitempty"`
 	UserMay           []UserAction   `json:"userMay"`
 	WeekStart         days.Weekday   `json:"weekStart,omitempty"`

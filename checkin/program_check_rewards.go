@@ -12,6 +12,8 @@ func (p *Program) checkRewards() error {
 	giftKeys, bonusKeys := keys{}, keys{}
 	return cmp.Or(
 		p.checkCycleBy(),
+		checkSet("categories", p.Categories, maxCategories, checkName),
+		checkOptional("pointsExpireMonths", p.PointsExpireMonths, 0, maxExpireMonths),
 		checkList("cycle", p.Cycle, maxCycle, p.checkReward),
 		checkList("milestones", p.Milestones, maxMilestones, p.checkMilestone),
 		checkList("gifts", p.Gifts, maxGifts, func(field string, gift Gift) error {
@@ -67,13 +69,6 @@ func (p *Program) checkMilestone(field string, milestone Milestone) error {
 		p.checkCondition(field+".tag", milestone.Tag),
 		p.checkReward(field+".reward", milestone.Reward),
 	)
-}
-
-func (p *Program) checkGift(field string, gift Gift) error {
-	if !gift.Every.known() {
-		return fault.Invalid(field+".every", "%.64q is not an interval", gift.Every)
-	}
-	return cmp.Or(p.checkCondition(field+".tag", gift.Tag), p.checkReward(field+".reward", gift.Reward))
 }
 
 func (p *Program) checkBonus(field string, bonus Bonus) error {

@@ -7,8 +7,8 @@ import (
 	"daymark/checkin/days"
 )
 
-// LogEntry is a change to how every user's missed days are judged. Records
-// settle lazily, so it keeps what one needs to replay it at its own instant.
+// LogEntry is a change to how every user's missed days are judged, or to whether points
+// expire. Records settle lazily, so it keeps what one needs to replay it at its own instant.
 type LogEntry struct {
 	Number int       `json:"number"`
 	At     time.Time `json:"at"`
@@ -16,6 +16,8 @@ type LogEntry struct {
 	RestBefore Rest `json:"restBefore,omitzero"`
 	// Toggled holds the dates that became excused for everyone, or ceased to be.
 	Toggled days.Set `json:"toggled,omitzero"`
+	// ExpireMonths is the pointsExpireMonths that holds from At.
+	ExpireMonths *int `json:"expireMonths,omitempty"`
 	// Excuse is set if dates were excused.
 	Excuse *LoggedExcuse `json:"excuse,omitempty"`
 }
@@ -32,6 +34,7 @@ type LoggedExcuse struct {
 func (p *Program) addToLog(entry LogEntry) {
 	p.LogEnd++
 	entry.Number, entry.At = p.LogEnd, entry.At.Truncate(time.Millisecond).UTC()
+	entry.ExpireMonths = p.PointsExpireMonths
 	p.Log = append(slices.Clip(p.Log), entry)
 }
 
@@ -67,8 +70,11 @@ func (u *User) applyLog() {
 		u.Now = days.Earlier(days.Later(entry.At, u.WrittenAt), now)
 		u.Today = u.timeline.DayAt(u.Now)
 		then.RestDays, then.RestDaysPerWeek = entry.RestBefore.Days, entry.RestBefore.PerWeek
+		u.expirePoints()
 		u.closeDays()
 
+		then.PointsExpireMonths = entry.ExpireMonths
+		u.changeExpiry()
 		then.Excuses = then.Excuses.Toggle(entry.Toggled)
 		if excuse := entry.Excuse; excuse != nil {
 			then.MaxFreezes, then.Milestones, then.TagIDs = excuse.MaxFreezes, excuse.Milestones, excuse.TagIDs

@@ -47,6 +47,7 @@ func (p *Program) checkLog() error {
 func (e LogEntry) check() error {
 	then := NewProgram(DefaultProgram)
 	then.RestDays, then.RestDaysPerWeek = e.RestBefore.Days, e.RestBefore.PerWeek
+	then.PointsExpireMonths = e.ExpireMonths
 	if e.Excuse == nil {
 		return then.Check()
 	}

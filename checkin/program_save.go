@@ -20,7 +20,7 @@ func (p *Program) PrepareSave(old *Program, now time.Time, secret string) (touch
 	if old == nil {
 		return false
 	}
-	if !same(p.rest(), old.rest()) {
+	if !same(p.rest(), old.rest()) || (p.PointsExpireMonths == nil) != (old.PointsExpireMonths == nil) {
 		p.addToLog(LogEntry{At: now, RestBefore: old.rest()})
 	}
 	return p.LogEnd != old.LogEnd ||
@@ -33,6 +33,7 @@ func (p *Program) PrepareSave(old *Program, now time.Time, secret string) (touch
 // normalize gives one form to each setting that can be written in several.
 func (p *Program) normalize() {
 	p.TimeZone = days.ZoneName(p.TimeZone)
+	p.normalizeGifts()
 	p.RestDays = slices.Sorted(slices.Values(p.RestDays))
 	p.UserMay = without(userActions, func(action UserAction) bool { return !p.Allows(action) })
 }
@@ -58,7 +59,7 @@ func (p *Program) FixedChange(next *Program) string {
 func (p *Program) pays(kind func(Reward) bool) bool {
 	return slices.ContainsFunc(p.Cycle, kind) ||
 		slices.ContainsFunc(p.Milestones, func(m Milestone) bool { return kind(m.Reward) }) ||
-		slices.ContainsFunc(p.Gifts, func(g Gift) bool { return kind(g.Reward) }) ||
+		slices.ContainsFunc(p.Gifts, func(g Gift) bool { return g.pays(kind) }) ||
 		slices.ContainsFunc(p.Bonuses, func(b Bonus) bool { return b.Reward != nil && kind(*b.Reward) })
 }
 

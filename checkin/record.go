@@ -68,6 +68,11 @@ type Record struct {
 	MakeUpsUsed int
 	MakeUpMonth days.Day
 	Claims      []Claim
+	// Purchases counts the claims of gifts that can be had at any time.
+	Purchases int
+	// Lots holds the points by their last day, soonest first, while points expire.
+	// Expired holds the lots that did, for as long as their payments can be taken back.
+	Lots, Expired []Lot
 
 	// Contests is in the order of their ids.
 	Contests []Contestant

@@ -59,7 +59,7 @@ func (r *Record) inBounds() bool {
 	within := func(n, limit int) bool { return 0 <= n && n <= limit }
 	return within(max(r.Points, -r.Points), MaxBalance) && within(r.PointsEarned, MaxBalance) && within(r.Freezes, maxFreezes) &&
 		within(r.MakeUpCards, maxCards) && within(r.LongestCarried, maxCarried) && within(r.DaysCarried, maxCarried) &&
-		within(r.LogApplied, MaxBalance) && (r.ImportedPoints == unknownPoints || within(r.ImportedPoints, MaxBalance)) &&
+		within(r.LogApplied, MaxBalance) && r.lotsInBounds() && (r.ImportedPoints == unknownPoints || within(r.ImportedPoints, MaxBalance)) &&
 		!slices.ContainsFunc(r.Amounts, func(entry DayAmount) bool { return !within(entry.Amount, MaxBalance) })
 }
 

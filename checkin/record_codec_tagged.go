@@ -25,6 +25,10 @@ func (r *Record) tagged(c *codec) {
 	c.field(14, !r.Skipped.Empty(), func() { c.days(&r.Skipped) })
 	c.field(15, r.CarriedTo != 0, func() { c.day(&r.CarriedTo) })
 
+	c.field(25, len(r.Lots) > 0, func() { list(c, &r.Lots, c.lot) })
+	c.field(26, len(r.Expired) > 0, func() { list(c, &r.Expired, c.lot) })
+	c.field(27, r.Purchases != 0, func() { integer(c, &r.Purchases) })
+
 	c.field(33, len(r.Contests) > 0, func() { list(c, &r.Contests, c.contestant) })
 
 	c.field(40, r.Suspended, func() { c.flags(&r.Suspended) })

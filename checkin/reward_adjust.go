@@ -1,39 +1,51 @@
 package checkin
 
-import "daymark/checkin/fault"
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"daymark/checkin/fault"
+)
+
+const maxCategories = 50
 
 // Adjustment is a change to a user's balances, which may be negative.
 type Adjustment struct {
 	Points, Freezes, MakeUpCards int
-	Note                         *string
+	// Reference makes it apply once for ever.
+	Reference *string
+	Category  *string
+	Note      *string
+	// At is set in one that is read back by its reference.
+	At time.Time
 }
 
-// BuyFreeze spends the program's price on one freeze.
-func (u *User) BuyFreeze() (Outcome, error) {
-	u.Settle()
-	price := u.Program.FreezePrice
-	switch {
-	case !u.openOn(u.Today):
-		return Outcome{Status: StatusClosed}, nil
-	case price == nil:
-		return Outcome{Status: StatusNotForSale}, nil
-	case !u.affords(*price):
-		return Outcome{Status: StatusNotEnoughPoints}, nil
-	case u.roomForFreezes() == 0:
-		return Outcome{Status: StatusFreezesOutOfRange}, nil
+// Check refuses what is wrong with an adjustment under any rules.
+func (a Adjustment) Check() (err error) {
+	if a.Reference != nil {
+		err = CheckID("reference", *a.Reference)
 	}
-	u.trade(Reward{Points: -*price, Freezes: 1}, ReasonFreezePurchase, "")
-	u.touch()
+	return cmp.Or(err, CheckNote(a.Note))
+}
+
+// Repeat answers an adjustment whose reference has been used by an earlier one.
+func (a Adjustment) Repeat(earlier Adjustment) (Outcome, error) {
+	if a.Points != earlier.Points || a.Freezes != earlier.Freezes || a.MakeUpCards != earlier.MakeUpCards || !same(a.Category, earlier.Category) {
+		return Outcome{}, fault.New(fault.IdempotencyConflict, "reference: it was used at %s with other amounts or another category", earlier.At.Format(time.RFC3339))
+	}
 	return Outcome{Status: StatusAdjusted}, nil
 }
 
 // Adjust adds or takes away points, freezes and make-up cards: all, or none.
 func (u *User) Adjust(a Adjustment) (Outcome, error) {
 	u.Settle()
-	if err := CheckNote(a.Note); err != nil {
+	if err := a.Check(); err != nil {
 		return Outcome{}, err
 	}
 	switch {
+	case a.Category != nil && !slices.Contains(u.Program.Categories, *a.Category):
+		return Outcome{}, fault.Invalid("category", "%.64q is not one of the categories of program %q", *a.Category, u.Program.ID)
 	case a.Points > MaxBalance-u.Points:
 		return Outcome{}, fault.Invalid("points", "%d more would take the balance of %d past the limit of %d", a.Points, u.Points, MaxBalance)
 	case a.MakeUpCards > maxCards-u.MakeUpCards:
@@ -45,14 +57,47 @@ func (u *User) Adjust(a Adjustment) (Outcome, error) {
 	case a.MakeUpCards < -u.MakeUpCards:
 		return Outcome{Status: StatusNotEnoughCards}, nil
 	}
-	if change := (Reward{Points: a.Points, Freezes: a.Freezes, MakeUpCards: a.MakeUpCards}); !change.empty() {
-		u.credit(LedgerAdjustment, "", change)
-		event := Event{Reason: new(ReasonAdjustment)}
-		if a.Note != nil && *a.Note != "" {
-			event.Note = a.Note
-		}
-		u.reportBalance(change, event)
+	change := Reward{Points: a.Points, Freezes: a.Freezes, MakeUpCards: a.MakeUpCards}
+	u.credit(LedgerAdjustment, *cmp.Or(a.Category, new("")), change)
+	u.reportBalance(change, a.event())
+	// A reference is kept for as long as its user, so it needs a record.
+	if !change.empty() || a.Reference != nil {
 		u.touch()
 	}
+	return Outcome{Status: StatusAdjusted}, nil
+}
+
+func (a Adjustment) event() Event {
+	event := Event{Reason: new(ReasonAdjustment), Reference: a.Reference, Category: a.Category}
+	if a.Reference != nil {
+		event.Occasion = "ref " + *a.Reference
+	}
+	if a.Note != nil && *a.Note != "" {
+		event.Note = a.Note
+	}
+	return event
+}
+
+// BuyFreeze spends the program's price on one freeze, unless it is above maxPrice.
+func (u *User) BuyFreeze(maxPrice *int) (Outcome, error) {
+	u.Settle()
+	if err := checkOptional("maxPrice", maxPrice, 0, MaxBalance); err != nil {
+		return Outcome{}, err
+	}
+	price := u.Program.FreezePrice
+	switch {
+	case !u.openOn(u.Today):
+		return Outcome{Status: StatusClosed}, nil
+	case price == nil:
+		return Outcome{Status: StatusNotForSale}, nil
+	case maxPrice != nil && *price > *maxPrice:
+		return Outcome{Status: StatusOfferChanged}, nil
+	case !u.affords(*price):
+		return Outcome{Status: StatusNotEnoughPoints}, nil
+	case u.roomForFreezes() == 0:
+		return Outcome{Status: StatusFreezesOutOfRange}, nil
+	}
+	u.trade(Reward{Points: -*price, Freezes: 1}, ReasonFreezePurchase, "")
+	u.touch()
 	return Outcome{Status: StatusAdjusted}, nil
 }

@@ -47,8 +47,10 @@ func (u *User) book(kind LedgerKind, category string, points int) {
 	if points == 0 {
 		return
 	}
+	today := u.programDate()
 	u.Points += points
-	u.Movements = append(u.Movements, Movement{Day: u.programDate(), Kind: kind, Category: category, Points: points})
+	u.fitLots(today)
+	u.Movements = append(u.Movements, Movement{Day: today, Kind: kind, Category: category, Points: points})
 }
 
 // programDate returns today in the program's zone, by which points are booked.
@@ -76,10 +78,12 @@ func (u *User) pay(rewards ...Reward) *Reward {
 }
 
 // takeBack is the reverse of a pay on that date of the program, and answers in
-// negative numbers. It can leave points below zero, but takes freezes and cards
-// only as far as the user holds them.
-func (u *User) takeBack(_ days.Day, rewards ...Reward) *Reward {
-	taken := sum(rewards).atMost(MaxBalance+u.Points, u.Freezes, u.MakeUpCards).negated()
+// negative numbers. It can leave points below zero, but takes no point that has
+// expired, and freezes and cards only as far as the user holds them.
+func (u *User) takeBack(paidOn days.Day, rewards ...Reward) *Reward {
+	taken := sum(rewards).atMost(MaxBalance+u.Points, u.Freezes, u.MakeUpCards)
+	taken.Points = u.drainPayment(paidOn, taken.Points)
+	taken = taken.negated()
 	u.credit(LedgerReward, "", taken)
 	u.PointsEarned = max(0, u.PointsEarned+taken.Points)
 	return taken.orNil()

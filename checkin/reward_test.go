@@ -144,7 +144,7 @@ func TestAClaimOutlivesChangesToItsGift(t *testing.T) {
 
 	s.program.Gifts = []checkin.Gift{bag}
 	s.claim("bag")
-	_, err := s.user().Claim("box")
+	_, err := s.user().Claim(checkin.Order{Gift: "box"}, nil)
 	assert.Equal(t, fault.NotFound, fault.CodeOf(err))
 
 	s.program.Gifts = []checkin.Gift{{Key: "box", Every: "HOUR_1"}}

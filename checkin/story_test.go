@@ -101,7 +101,7 @@ func (s *story) makeUp(day string, free bool) checkin.Outcome {
 }
 
 func (s *story) claim(gift string) checkin.Status {
-	return s.try(func(u *checkin.User) (checkin.Outcome, error) { return u.Claim(gift) }).Status
+	return s.try(func(u *checkin.User) (checkin.Outcome, error) { return u.Claim(checkin.Order{Gift: gift}, nil) }).Status
 }
 
 func (s *story) nextClaimAt(gift string) *time.Time {

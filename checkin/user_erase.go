@@ -10,6 +10,11 @@ import (
 // those. Erasing stays set while any are left; after that the record is zero.
 func (u *User) Erase() {
 	dates := slices.Collect(u.CheckedIn.All())
+	if !u.Erasing {
+		// What has expired or been paid by now is booked as that, but no longer reported.
+		u.Settle()
+		u.Events = nil
+	}
 	u.book(LedgerErasure, "", -u.Points)
 	u.Record, u.Changed = Record{}, true
 	if len(dates) > sliceDays {

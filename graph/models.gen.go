@@ -18,14 +18,22 @@ type AdjustBalanceInput struct {
 	// A user holds at most 1,000.
 	MakeUpCards int `json:"makeUpCards"`
 	// Why, in at most 200 characters. It goes into the event, which the user can read in their history.
-	Note           *string `json:"note,omitempty"`
-	IdempotencyKey string  `json:"idempotencyKey"`
+	Note *string `json:"note,omitempty"`
+	// Your own id for this change, such as an order number: 1 to 128 bytes. It applies once for ever to this user.
+	// A repeat with other amounts or another category fails with `IDEMPOTENCY_CONFLICT`.
+	Reference *string `json:"reference,omitempty"`
+	// One of the program's `categories`.
+	Category *string `json:"category,omitempty"`
+	// Needed unless there is a `reference`.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
 type BuyFreezeInput struct {
-	UserID         *string `json:"userId,omitempty"`
-	Program        string  `json:"program"`
-	IdempotencyKey string  `json:"idempotencyKey"`
+	UserID  *string `json:"userId,omitempty"`
+	Program string  `json:"program"`
+	// The price that the user agreed to.
+	MaxPrice       *int   `json:"maxPrice,omitempty"`
+	IdempotencyKey string `json:"idempotencyKey"`
 }
 
 type CheckInInput struct {
@@ -43,7 +51,9 @@ type ClaimInput struct {
 	UserID  *string `json:"userId,omitempty"`
 	Program string  `json:"program"`
 	// The gift's `key`.
-	Gift           string  `json:"gift"`
+	Gift string `json:"gift"`
+	// The price that the user agreed to.
+	MaxPrice       *int    `json:"maxPrice,omitempty"`
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 

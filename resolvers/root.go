@@ -27,10 +27,12 @@ type (
 	}
 	query    root
 	mutation root
+	program  root
 )
 
 func (r root) Query() graph.QueryResolver           { return query(r) }
 func (r root) Mutation() graph.MutationResolver     { return mutation(r) }
+func (r root) Program() graph.ProgramResolver       { return program(r) }
 func (r root) User() graph.UserResolver             { return user(r) }
 func (root) Leaderboard() graph.LeaderboardResolver { return leaderboard{} }
 func (root) Event() graph.EventResolver             { return event{} }

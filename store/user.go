@@ -93,32 +93,20 @@ func (s *Store) ExcuseUser(ctx context.Context, call Call, days days.Range, excu
 	})
 }
 
-// Claim takes a gift.
-func (s *Store) Claim(ctx context.Context, call Call, gift string) (*Result, error) {
+// BuyFreeze spends points on one freeze, unless its price is above maxPrice.
+func (s *Store) BuyFreeze(ctx context.Context, call Call, maxPrice *int) (*Result, error) {
 	return s.act(ctx, Change{
-		Call: call, Mutation: "claim", Arguments: gift,
-		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.Claim(gift) },
-	}, checkin.ActionClaim)
+		Call: call, Mutation: "buyFreeze", Arguments: PriceArgument(maxPrice),
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.BuyFreeze(maxPrice) },
+	}, checkin.ActionBuyFreeze)
 }
 
-// BuyFreeze spends points on one freeze.
-func (s *Store) BuyFreeze(ctx context.Context, call Call) (*Result, error) {
-	return s.act(ctx, Change{Call: call, Mutation: "buyFreeze", Rule: (*checkin.User).BuyFreeze}, checkin.ActionBuyFreeze)
-}
-
-// Adjust adds or takes away points, freezes and make-up cards.
-func (s *Store) Adjust(ctx context.Context, call Call, adjustment checkin.Adjustment) (*Result, error) {
-	arguments := fmt.Sprint(adjustment.Points, adjustment.Freezes)
-	if adjustment.MakeUpCards != 0 {
-		arguments += fmt.Sprint(" cards ", adjustment.MakeUpCards)
+// PriceArgument is what a maxPrice adds to a Change's Arguments.
+func PriceArgument(maxPrice *int) string {
+	if maxPrice == nil {
+		return ""
 	}
-	if adjustment.Note != nil {
-		arguments += fmt.Sprintf(" note %q", *adjustment.Note)
-	}
-	return s.Write(ctx, Change{
-		Call: call, Mutation: "adjustBalance", Arguments: arguments,
-		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.Adjust(adjustment) },
-	})
+	return fmt.Sprint("\tmaxPrice ", *maxPrice)
 }
 
 // UpdateUser changes a user's profile.

@@ -168,7 +168,7 @@ func (c *Commit) step(kind, key string, args ...any) {
 	c.keys, c.args = append(c.keys, key), append(append(c.args, kind), args...)
 }
 
-// totals adds the steps that count what a rule did in the daily totals. Each field
+// totals adds the steps that count what a rule did in the daily totals and the ledger. Each field
 // takes one step, since a repair can have hundreds of events that add to the same.
 func (c *Commit) totals(user *checkin.User) {
 	var sums []layout.Increment
@@ -184,5 +184,8 @@ func (c *Commit) totals(user *checkin.User) {
 	}
 	for _, sum := range sums {
 		c.step("add", c.partition.TotalsKey(sum.Day), sum.Field, sum.By)
+	}
+	for _, entry := range layout.LedgerEntries(user.Movements) {
+		c.step("add", c.partition.LedgerKey(), entry.Field.String(), entry.Points)
 	}
 }

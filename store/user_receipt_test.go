@@ -23,7 +23,7 @@ func TestAUsersTokenGets500KeysADayOverAllServers(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		servers := []*store.Store{engine.OpenAt(t, "2026-06-01T12:00:00Z"), engine.OpenAt(t, "2026-06-01T12:00:00Z")}
 		buy := func(s *store.Store, userID string, key int, fromUser bool) fault.Code {
-			_, err := s.BuyFreeze(t.Context(), store.Call{Program: "default", UserID: userID, IdempotencyKey: new(fmt.Sprint(key)), FromUser: fromUser})
+			_, err := s.BuyFreeze(t.Context(), store.Call{Program: "default", UserID: userID, IdempotencyKey: new(fmt.Sprint(key)), FromUser: fromUser}, nil)
 			return fault.CodeOf(err)
 		}
 		require.Empty(t, buy(servers[0], "ann", -1, true))

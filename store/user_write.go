@@ -32,6 +32,8 @@ type Change struct {
 	Call
 	// Mutation and Arguments tell one use of an idempotency key from another.
 	Mutation, Arguments string
+	// Prepare, if it is set, is shown the program before each run of a Rule that reads keys of its own.
+	Prepare func(*Program)
 	// Rule changes the user in memory. It runs again after each conflict.
 	Rule func(*checkin.User) (checkin.Outcome, error)
 	// Extend, if it is set, adds to the commit what the record cannot derive.
@@ -128,6 +130,9 @@ func (s *Store) attempt(ctx context.Context, c Change, receipt receipt, now time
 		user.Settle()
 	} else {
 		user.Actor = actorOf(ctx)
+		if c.Prepare != nil {
+			c.Prepare(read.program)
+		}
 		outcome, err = c.Rule(user)
 	}
 	if err == nil && user.Changed && len(user.Program.Contests) > 0 {

@@ -18,6 +18,7 @@ import (
 	"daymark/store/audit"
 	"daymark/store/contests"
 	"daymark/store/migrate"
+	"daymark/store/stock"
 	"daymark/store/upkeep"
 	"daymark/web"
 )
@@ -87,8 +88,8 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 	if err != nil {
 		return err
 	}
-	background.Go(func() { upkeep.Run(ctx, p.log, upkeep.Jobs(s, f.EventRetention, p.metrics)...) })
-	background.Go(func() { upkeep.Run(ctx, p.log, contests.NewCloser(s)) })
+	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics), stock.NewReturner(s), contests.NewCloser(s))
+	background.Go(func() { upkeep.Run(ctx, p.log, jobs...) })
 	if f.Webhook.URL != "" {
 		dispatcher, err := webhook.New(f.Webhook, s, p.log, p.metrics)
 		if err != nil {

@@ -142,12 +142,12 @@ func (h habit) visit(user *checkin.User) error {
 		user.MakeUp(user.Today-1, false)
 	}
 	if user.Freezes == 0 && h.chance(h.keenness/20) {
-		if _, err := user.BuyFreeze(); err != nil {
+		if _, err := user.BuyFreeze(nil); err != nil {
 			return err
 		}
 	}
 	if h.chance(0.3) {
-		if _, err := user.Claim("weekly"); err != nil {
+		if _, err := user.Claim(checkin.Order{Gift: "weekly"}, nil); err != nil {
 			return err
 		}
 	}

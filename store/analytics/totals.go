@@ -3,13 +3,12 @@ package analytics
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"daymark/checkin/days"
 	"daymark/store/internal/layout"
+	"daymark/store/ledger"
 )
 
 // TotalsFrom returns the date from which Hourly and Payouts have been counted.
@@ -38,6 +37,7 @@ func (a *Analytics) Hourly(ctx context.Context, date days.Day) ([]int, error) {
 type Payout struct {
 	Date                                    days.Day
 	PointsPaid, PointsSpent, PointsAdjusted float64
+	Freezes, MakeUpCards                    float64
 	MakeUps                                 int
 	Items                                   []ItemTotal
 }
@@ -62,6 +62,8 @@ func (a *Analytics) Payouts(ctx context.Context, from, to days.Day) ([]Payout, e
 			PointsPaid:     float64(t.Paid),
 			PointsSpent:    float64(t.Spent),
 			PointsAdjusted: float64(t.Adjusted),
+			Freezes:        float64(t.Freezes),
+			MakeUpCards:    float64(t.MakeUpCards),
 			MakeUps:        int(t.MakeUps),
 		}
 		for _, name := range slices.Sorted(maps.Keys(t.Items)) {
@@ -101,34 +103,27 @@ func (a *Analytics) PointsHeld(ctx context.Context) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	points, err := a.sumPointsColumn(ctx, populations)
-	return float64(points), err
-}
-
-func (a *Analytics) sumPointsColumn(ctx context.Context, populations []int) (sum int64, err error) {
 	if err := a.budget.spend(usersIn(populations) / layout.IDsPerBlock * hashWork); err != nil {
 		return 0, err
 	}
-	for place, part := range a.program.Parts {
-		var keys []string
-		for block := 0; block*layout.IDsPerBlock < populations[place]; block++ {
-			keys = append(keys, part.ColumnKey(layout.PointsColumn, block))
-		}
-		err := a.readHashes(ctx, part, keys, func(_ int, cells map[string]string) error {
-			for _, cell := range cells {
-				points, err := strconv.ParseInt(cell, 10, 32)
-				if err != nil {
-					return fmt.Errorf("a user's points are damaged in the index; run daymark verify --repair: %w", err)
-				}
-				sum += points
-			}
-			return nil
-		})
-		if err != nil {
-			return 0, err
-		}
+	points, err := ledger.Held(ctx, a.program, populations)
+	return float64(points), err
+}
+
+// ledgerFieldWork is what it takes to read one field of the ledger.
+const ledgerFieldWork = keyWork / 4
+
+// Ledger returns the account of all points over a range of the program's dates.
+func (a *Analytics) Ledger(ctx context.Context, from, to days.Day) (*ledger.Ledger, error) {
+	dates := days.Range{From: from, To: to}
+	if err := cmp.Or(a.refuseWhere("ledger"), dates.Check()); err != nil {
+		return nil, err
 	}
-	return sum, nil
+	fields, err := ledger.Size(ctx, a.program)
+	if err = cmp.Or(err, a.budget.spend(work(fields)*ledgerFieldWork+work(len(a.program.Parts))*hashWork)); err != nil {
+		return nil, err
+	}
+	return ledger.Read(ctx, a.program, dates)
 }
 
 func usersIn(populations []int) (users work) {

@@ -38,7 +38,7 @@ func TestTotalsAgreeWithTheBalancesOfRandomCalls(t *testing.T) {
 			sum, sign := &spent[day], -1
 			switch r.IntN(6) {
 			case 0:
-				result, err = s.BuyFreeze(ctx, call)
+				result, err = s.BuyFreeze(ctx, call, nil)
 			case 1:
 				result, err = s.MakeUp(ctx, call, first+days.Day(day-1), false)
 			case 2:

@@ -54,9 +54,7 @@ func (j Sweeper) Run(ctx context.Context) error {
 		return err
 	}
 	defer j.lag.Set(0)
-	// In every zone, days and hours end on a quarter of an hour.
-	quarter := s.Now(ctx).Truncate(15 * time.Minute).String()
-	return s.EachActive(ctx, "sweep", quarter, func(p *store.Program) (again bool, err error) {
+	return s.EachActive(ctx, "sweep", quarterOf(s.Now(ctx)), func(p *store.Program) (again bool, err error) {
 		for _, due := range dueBy(p, s.Now(ctx)) {
 			err = cmp.Or(err, j.sweep(ctx, p, due))
 		}
@@ -64,18 +62,23 @@ func (j Sweeper) Run(ctx context.Context) error {
 	})
 }
 
+// quarterOf names a quarter of an hour. In every zone, days and hours end when one does.
+func quarterOf(instant time.Time) string { return instant.Truncate(15 * time.Minute).String() }
+
 // due is the head of a sorted set that is in order of time.
 type due struct {
 	set layout.Set
 	// below is the lowest score that is not due.
 	below int64
+	// rest is how many times as long as a batch took to wait after it.
+	rest time.Duration
 }
 
 // dueBy lists where the users are who need sweeping.
 func dueBy(p *store.Program, now time.Time) []due {
-	all := []due{{layout.Set{Kind: layout.Expiries}, layout.LiveFrom(now)}}
+	all := []due{{set: layout.Set{Kind: layout.Expiries}, below: layout.LiveFrom(now)}}
 	if p.RemindHours != nil {
-		all = append(all, due{layout.Set{Kind: layout.Reminders}, now.Unix() + 1})
+		all = append(all, due{set: layout.Set{Kind: layout.Reminders}, below: now.Unix() + 1})
 	}
 	return all
 }
@@ -104,7 +107,7 @@ func (j Sweeper) sweep(ctx context.Context, p *store.Program, d due) error {
 func (j Sweeper) sweepPartition(ctx context.Context, p *store.Program, part layout.Partition, d due) (damage error) {
 	var swept []string
 	for stuck := 0; ; {
-		head := d.read(ctx, part, stuck, sweepBatch)
+		began, head := time.Now(), d.read(ctx, part, stuck, sweepBatch)
 		if err := p.Store.Redis.Do(ctx, head); err != nil || len(head.Val()) == 0 {
 			return cmp.Or(err, damage)
 		}
@@ -121,6 +124,9 @@ func (j Sweeper) sweepPartition(ctx context.Context, p *store.Program, part layo
 			return err
 		}
 		swept, damage = head.Val(), cmp.Or(damage, err)
+		if len(swept) == sweepBatch {
+			time.Sleep(min(d.rest*time.Since(began), time.Second))
+		}
 	}
 }
 

@@ -34,6 +34,7 @@ type Wakeable interface{ WokenBy() *store.Signal }
 func Jobs(s *store.Store, eventRetention time.Duration, metrics prometheus.Registerer) []Job {
 	return []Job{
 		NewSweeper(s, metrics),
+		PointsExpirer{s},
 		CatchUp{s},
 		NewPruner(s),
 		NewTagPruner(s),

@@ -102,7 +102,7 @@ func (v *verifier) readSpan(ctx context.Context, sp *span) ([]recheck, error) {
 	for j, record := range records {
 		if i := places[j]; record.Text != "" && record.Number == sp.first+i {
 			sp.userIDs[i], sp.indexes[i] = userIDs[j], layout.IndexOf(userIDs[j], &record.Record, boards)
-			v.users++
+			v.users, v.points = v.users+1, v.points+int64(record.Points)
 		} else if v.knowsHolder(sp, i) {
 			sp.mismatches[sp.first+i] = nil
 		}

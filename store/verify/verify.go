@@ -32,6 +32,7 @@ const (
 	InBitmaps  Subject = "bitmaps"
 	InCounts   Subject = "day counts"
 	InBalances Subject = "balances"
+	InLedger   Subject = "the ledger"
 	InBoards   Subject = "leaderboards"
 )
 
@@ -71,6 +72,8 @@ type verifier struct {
 	program atomic.Pointer[store.Program]
 	repair  bool
 	users   int
+	// points is the sum of those users' points.
+	points int64
 
 	mu       sync.Mutex
 	report   func(Mismatch)
@@ -86,6 +89,10 @@ type verifier struct {
 // pass checks each kind of key before those that are judged by it.
 func (v *verifier) pass(ctx context.Context) error {
 	p := v.program.Load()
+	turnover, err := v.turnover(ctx)
+	if err != nil {
+		return err
+	}
 	inventories, err := v.checkKeys(ctx)
 	if err != nil {
 		return err
@@ -105,8 +112,10 @@ func (v *verifier) pass(ctx context.Context) error {
 			}
 		}
 	}
-	_, err = p.Current(ctx)
-	return err
+	if _, err := p.Current(ctx); err != nil {
+		return err
+	}
+	return v.checkLedger(ctx, turnover)
 }
 
 func (v *verifier) found(m Mismatch, wrongType bool) {

@@ -11,6 +11,7 @@ import (
 	"daymark/checkin"
 	"daymark/checkin/days"
 	"daymark/store"
+	"daymark/store/stock"
 )
 
 // SampleStart is where the clock of a store for PlaySample has to stand.
@@ -47,7 +48,7 @@ func WriteAtRandom(t testing.TB, s *store.Store, random *rand.Rand) (err error) 
 	case 1:
 		_, err = s.MakeUp(ctx, call, earlier, true)
 	case 2:
-		_, err = s.Claim(ctx, call, "chest")
+		_, err = stock.Claim(ctx, s, call, "chest", nil)
 	case 3:
 		_, err = s.Adjust(ctx, call, checkin.Adjustment{Points: 7})
 	case 4:

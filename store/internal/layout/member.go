@@ -16,6 +16,7 @@ import (
 //	Expiries:  band × BandSize + (BandSize − 1 − the streak's length)
 //	           band: the expiry in Unix minutes × 2, plus 1 for a hidden user
 //	Reminders: Unix seconds
+//	Lots:      the last day of the soonest lot
 //	fraction:  the first bytes of the id, as many as the float has room for
 //
 // Redis sorts equal scores by member, so the fraction changes no order. But ties
@@ -84,6 +85,9 @@ func membersOf(userID string, r *checkin.Record, kept KeptBoards) []Member {
 	}
 	if !r.RemindAt.IsZero() {
 		add(Set{Kind: Reminders}, r.RemindAt.Unix())
+	}
+	if len(r.Lots) > 0 {
+		add(Set{Kind: Lots}, int64(r.Lots[0].LastDay))
 	}
 	if r.Group != "" {
 		members = append(members, Member{Set: Set{Kind: Roster}, Text: r.Group + endOfGroup + userID})

@@ -21,6 +21,8 @@ const (
 	Expiries SetKind = "expiry"
 	// Reminders holds the users who have a reminder to come.
 	Reminders SetKind = "remind"
+	// Lots holds the users who have points that will expire.
+	Lots SetKind = "lots"
 	// Roster holds the users who are in a group.
 	Roster SetKind = "roster"
 	// Tables is one of a contest's open tables, which contest.go describes.
@@ -29,7 +31,7 @@ const (
 	Waiting SetKind = "waiting"
 )
 
-var setKinds = []SetKind{Ranks, Expiries, Reminders, Roster, Tables, Waiting}
+var setKinds = []SetKind{Ranks, Expiries, Reminders, Lots, Roster, Tables, Waiting}
 
 // Set names one of a partition's sorted sets.
 type Set struct {
@@ -88,6 +90,8 @@ func (s Set) String() string {
 		name = "the list of live streaks"
 	case Reminders:
 		name = "the list of reminders"
+	case Lots:
+		name = "the list of expiring points"
 	case Roster:
 		name = "the list of groups"
 	case Tables:

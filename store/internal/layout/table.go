@@ -41,6 +41,14 @@ var Table = []Row{
 	{"scratch", String, Temporary, OfPartition},
 	{"totals", Hash, Kept, Summed},
 
+	// Points and stock.
+	{LedgerName, Hash, Kept, Summed},
+	{"refs", Hash, Kept, OfUser},
+	{"lots", SortedSet, Derived, OfPartition},
+	{StockName, Hash, Kept, OfProgram},
+	{"reserved", Hash, Kept, OfPartition},
+	{"verdict", Hash, Kept, OfPartition},
+
 	// Boards.
 	{"rank", SortedSet, Derived, OfPartition},
 	{"expiry", SortedSet, Derived, OfPartition},

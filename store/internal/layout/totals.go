@@ -15,9 +15,11 @@ import (
 //
 //	0 to 23    the check-ins of that hour, plus pointUnit for each point they paid
 //	paid       the other points that were paid as rewards, less those taken back
-//	spent      the points that were spent on make-ups and freezes
+//	spent      the points that were spent on make-ups, freezes and gifts
 //	adjusted   the net of the adjustments
 //	makeUps    the days that were made up
+//	freezes    the freezes that were paid as rewards, less those taken back
+//	cards      the same for make-up cards
 //	item:NAME  the quantity that was handed out, less that taken back
 //
 // An hour's field holds two numbers, so that a check-in takes only one HINCRBY.
@@ -26,6 +28,8 @@ const (
 	spentField    = "spent"
 	adjustedField = "adjusted"
 	makeUpsField  = "makeUps"
+	freezesField  = "freezes"
+	cardsField    = "cards"
 	itemMark      = "item:"
 
 	// With these, an hour's field has room for 50 million check-ins.
@@ -52,6 +56,10 @@ func IncrementsOf(event checkin.Event) []Increment {
 	var points int64
 	if event.Reward != nil {
 		points = int64(event.Reward.Points)
+		if event.Reason == nil {
+			add(event.Today, freezesField, int64(event.Reward.Freezes))
+			add(event.Today, cardsField, int64(event.Reward.MakeUpCards))
+		}
 		for _, item := range event.Reward.Items {
 			add(event.Today, itemMark+item.Name, int64(item.Quantity))
 		}
@@ -73,7 +81,7 @@ func IncrementsOf(event checkin.Event) []Increment {
 		add(event.Today, paidField, points)
 	case *event.Reason == checkin.ReasonAdjustment:
 		add(event.Today, adjustedField, points)
-	default:
+	case *event.Reason != checkin.ReasonExpiry:
 		add(event.Today, spentField, -points)
 	}
 	if event.Type == checkin.EventMadeUp {
@@ -91,6 +99,7 @@ func hourField(elapsed time.Duration) string {
 type Totals struct {
 	Hourly                         [hourFields]int64
 	Paid, Spent, Adjusted, MakeUps int64
+	Freezes, MakeUpCards           int64
 	Items                          map[string]int64
 }
 
@@ -128,6 +137,10 @@ func (t *Totals) addField(field string, value int64) {
 		t.Spent += value
 	case field == adjustedField:
 		t.Adjusted += value
+	case field == freezesField:
+		t.Freezes += value
+	case field == cardsField:
+		t.MakeUpCards += value
 	case field == makeUpsField:
 		t.MakeUps += value
 	}

@@ -1,0 +1,98 @@
+package layout
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"daymark/checkin"
+	"daymark/checkin/days"
+)
+
+// LedgerName is the row of the ledger.
+const LedgerName = "ledger"
+
+// LedgerKey is a hash of all points that the partition's users have gained and lost.
+// It has a field for each LedgerField, whose number only ever rises.
+func (p Partition) LedgerKey() string { return string(p) + LedgerName }
+
+// LedgerField is one side of one line of the ledger, on one day.
+type LedgerField struct {
+	Day      days.Day
+	Kind     checkin.LedgerKind
+	Category string
+	Debit    bool
+}
+
+// LedgerEntry is a number above 0 to add to a field.
+type LedgerEntry struct {
+	Field  LedgerField
+	Points int64
+}
+
+// LedgerEntries returns what some movements add to the ledger, with each field once.
+func LedgerEntries(movements []checkin.Movement) (entries []LedgerEntry) {
+	for _, m := range movements {
+		field := LedgerField{m.Day, m.Kind, m.Category, m.Points < 0}
+		i := slices.IndexFunc(entries, func(entry LedgerEntry) bool { return entry.Field == field })
+		if i < 0 {
+			i, entries = len(entries), append(entries, LedgerEntry{Field: field})
+		}
+		entries[i].Points += int64(max(m.Points, -m.Points))
+	}
+	return entries
+}
+
+// String gives the stored form, such as "20605 + ADJUSTMENT orders".
+func (f LedgerField) String() string {
+	side := " + "
+	if f.Debit {
+		side = " - "
+	}
+	return DayField(f.Day) + side + string(f.Kind) + " " + f.Category
+}
+
+// ParseLedgerField reads what String wrote.
+func ParseLedgerField(text string) (LedgerField, error) {
+	digits, rest, _ := strings.Cut(text, " ")
+	side, rest, _ := strings.Cut(rest, " ")
+	kind, category, _ := strings.Cut(rest, " ")
+	day, err := strconv.ParseInt(digits, 10, 32)
+	if err != nil || side != "+" && side != "-" || !slices.Contains(checkin.LedgerKinds, checkin.LedgerKind(kind)) {
+		return LedgerField{}, fmt.Errorf("%q names no line", text)
+	}
+	return LedgerField{days.Day(day), checkin.LedgerKind(kind), category, side == "-"}, nil
+}
+
+// ReferenceKey is a hash of the adjustments that were made to a user under a
+// reference. It also returns the reference's field there, which is a digest so
+// that a long reference takes no more room.
+func (p Partition) ReferenceKey(userID, reference string) (key, field string) {
+	return p.UserKey("refs", userID), Digest(reference)[:20]
+}
+
+// EncodeAdjustment returns what is kept under a reference: the instant in
+// milliseconds, the three amounts and the category.
+func EncodeAdjustment(a checkin.Adjustment) string {
+	text := fmt.Sprintf("%x %d %d %d", a.At.UnixMilli(), a.Points, a.Freezes, a.MakeUpCards)
+	if a.Category != nil {
+		text += "\n" + *a.Category
+	}
+	return text
+}
+
+// DecodeAdjustment reads what EncodeAdjustment wrote.
+func DecodeAdjustment(text string) (a checkin.Adjustment, err error) {
+	numbers, category, filed := strings.Cut(text, "\n")
+	var millis int64
+	if _, err := fmt.Sscanf(numbers, "%x %d %d %d", &millis, &a.Points, &a.Freezes, &a.MakeUpCards); err != nil {
+		return a, fmt.Errorf("the adjustment under a reference is damaged: %w", err)
+	}
+	a.At = time.UnixMilli(millis).UTC()
+	if filed {
+		a.Category = &category
+	}
+	return a, nil
+}
