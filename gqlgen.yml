@@ -50,6 +50,7 @@ models:
 
   Program:
     fields:
+      gifts: { resolver: true }
       revision: { fieldName: SavedRevision }
   User:
     fields:
@@ -116,9 +117,6 @@ models:
   ExpiringPoints: { model: daymark/checkin.Lot }
   Ledger: { model: daymark/store/ledger.Ledger }
   LedgerLine: { model: daymark/store/ledger.Line }
-  Program:
-    fields:
-      gifts: { resolver: true }
   BonusInput: { model: daymark/checkin.Bonus }
   DateSpan: { model: daymark/checkin/days.Range }
   Weekday:
