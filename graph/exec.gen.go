@@ -15,6 +15,8 @@ import (
 	"daymark/store/boards"
 	"daymark/store/contests"
 	"daymark/store/events"
+	"daymark/store/ledger"
+	"daymark/store/stock"
 	"embed"
 	"errors"
 	"fmt"
@@ -43,6 +45,7 @@ type ResolverRoot interface {
 	Event() EventResolver
 	Leaderboard() LeaderboardResolver
 	Mutation() MutationResolver
+	Program() ProgramResolver
 	Query() QueryResolver
 	Standings() StandingsResolver
 	User() UserResolver
@@ -90,6 +93,9 @@ type MutationResolver interface {
 	ExcuseEveryone(ctx context.Context, input ExcuseEveryoneInput) (*ProgramPayload, error)
 	DeleteProgram(ctx context.Context, input DeleteProgramInput) (*DeleteProgramPayload, error)
 }
+type ProgramResolver interface {
+	Gifts(ctx context.Context, obj *store.Program) ([]stock.Gift, error)
+}
 type QueryResolver interface {
 	User(ctx context.Context, userID *string, program string) (*checkin.User, error)
 	Streak(ctx context.Context, userID *string, unit days.Unit, program string, minDays int) (*checkin.Streak, error)
@@ -117,6 +123,9 @@ type UserResolver interface {
 
 	Group(ctx context.Context, obj *checkin.User) (*string, error)
 
+	Adjustment(ctx context.Context, obj *checkin.User, reference string) (*checkin.Adjustment, error)
+
+	ClaimStatus(ctx context.Context, obj *checkin.User, gift string) (checkin.Status, error)
 	History(ctx context.Context, obj *checkin.User, first int, after *string) (*store.EventConnection, error)
 }
 
@@ -159,6 +168,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ExcuseEveryoneInput", ec.unmarshalInputExcuseEveryoneInput),
 			graphql.NewInputUnmarshaler("ExcuseUserInput", ec.unmarshalInputExcuseUserInput),
 			graphql.NewInputUnmarshaler("GiftInput", ec.unmarshalInputGiftInput),
+			graphql.NewInputUnmarshaler("GiftPrizeInput", ec.unmarshalInputGiftPrizeInput),
 			graphql.NewInputUnmarshaler("ItemInput", ec.unmarshalInputItemInput),
 			graphql.NewInputUnmarshaler("LeagueInput", ec.unmarshalInputLeagueInput),
 			graphql.NewInputUnmarshaler("MakeUpInput", ec.unmarshalInputMakeUpInput),
@@ -246,7 +256,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphql" "analytics.graphql" "balance.graphql" "clock.graphql" "contest.graphql" "day.graphql" "devices.graphql" "directives.graphql" "event.graphql" "history.graphql" "leaderboard.graphql" "program.graphql" "reward.graphql" "schema.graphql" "user.graphql" "viewer.graphql"
+//go:embed "access.graphql" "analytics.graphql" "balance.graphql" "clock.graphql" "contest.graphql" "day.graphql" "devices.graphql" "directives.graphql" "event.graphql" "gift.graphql" "history.graphql" "leaderboard.graphql" "ledger.graphql" "program.graphql" "reward.graphql" "schema.graphql" "user.graphql" "viewer.graphql"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -267,8 +277,10 @@ var sources = []*ast.Source{
 	{Name: "devices.graphql", Input: sourceData("devices.graphql"), BuiltIn: false},
 	{Name: "directives.graphql", Input: sourceData("directives.graphql"), BuiltIn: false},
 	{Name: "event.graphql", Input: sourceData("event.graphql"), BuiltIn: false},
+	{Name: "gift.graphql", Input: sourceData("gift.graphql"), BuiltIn: false},
 	{Name: "history.graphql", Input: sourceData("history.graphql"), BuiltIn: false},
 	{Name: "leaderboard.graphql", Input: sourceData("leaderboard.graphql"), BuiltIn: false},
+	{Name: "ledger.graphql", Input: sourceData("ledger.graphql"), BuiltIn: false},
 	{Name: "program.graphql", Input: sourceData("program.graphql"), BuiltIn: false},
 	{Name: "reward.graphql", Input: sourceData("reward.graphql"), BuiltIn: false},
 	{Name: "schema.graphql", Input: sourceData("schema.graphql"), BuiltIn: false},
@@ -295,6 +307,22 @@ func (ec *executionContext) childFields_Access(ctx context.Context, field graphq
 		return ec.fieldContext_Access_createdAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Access", field.Name)
+}
+
+func (ec *executionContext) childFields_Adjustment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "at":
+		return ec.fieldContext_Adjustment_at(ctx, field)
+	case "points":
+		return ec.fieldContext_Adjustment_points(ctx, field)
+	case "freezes":
+		return ec.fieldContext_Adjustment_freezes(ctx, field)
+	case "makeUpCards":
+		return ec.fieldContext_Adjustment_makeUpCards(ctx, field)
+	case "category":
+		return ec.fieldContext_Adjustment_category(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Adjustment", field.Name)
 }
 
 func (ec *executionContext) childFields_Analytics(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -333,6 +361,8 @@ func (ec *executionContext) childFields_Analytics(ctx context.Context, field gra
 		return ec.fieldContext_Analytics_totalsFrom(ctx, field)
 	case "pointsHeld":
 		return ec.fieldContext_Analytics_pointsHeld(ctx, field)
+	case "ledger":
+		return ec.fieldContext_Analytics_ledger(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Analytics", field.Name)
 }
@@ -459,6 +489,8 @@ func (ec *executionContext) childFields_ClaimPayload(ctx context.Context, field 
 		return ec.fieldContext_ClaimPayload_status(ctx, field)
 	case "reward":
 		return ec.fieldContext_ClaimPayload_reward(ctx, field)
+	case "prize":
+		return ec.fieldContext_ClaimPayload_prize(ctx, field)
 	case "user":
 		return ec.fieldContext_ClaimPayload_user(ctx, field)
 	}
@@ -629,6 +661,12 @@ func (ec *executionContext) childFields_Event(ctx context.Context, field graphql
 		return ec.fieldContext_Event_reason(ctx, field)
 	case "note":
 		return ec.fieldContext_Event_note(ctx, field)
+	case "reference":
+		return ec.fieldContext_Event_reference(ctx, field)
+	case "category":
+		return ec.fieldContext_Event_category(ctx, field)
+	case "prize":
+		return ec.fieldContext_Event_prize(ctx, field)
 	case "actor":
 		return ec.fieldContext_Event_actor(ctx, field)
 	case "placing":
@@ -671,18 +709,56 @@ func (ec *executionContext) childFields_EventPage(ctx context.Context, field gra
 	return nil, fmt.Errorf("no field named %q was found under type EventPage", field.Name)
 }
 
+func (ec *executionContext) childFields_ExpiringPoints(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "lastDay":
+		return ec.fieldContext_ExpiringPoints_lastDay(ctx, field)
+	case "points":
+		return ec.fieldContext_ExpiringPoints_points(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ExpiringPoints", field.Name)
+}
+
 func (ec *executionContext) childFields_Gift(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
 		return ec.fieldContext_Gift_key(ctx, field)
+	case "name":
+		return ec.fieldContext_Gift_name(ctx, field)
 	case "every":
 		return ec.fieldContext_Gift_every(ctx, field)
 	case "tag":
 		return ec.fieldContext_Gift_tag(ctx, field)
 	case "reward":
 		return ec.fieldContext_Gift_reward(ctx, field)
+	case "price":
+		return ec.fieldContext_Gift_price(ctx, field)
+	case "needsCheckIn":
+		return ec.fieldContext_Gift_needsCheckIn(ctx, field)
+	case "stock":
+		return ec.fieldContext_Gift_stock(ctx, field)
+	case "left":
+		return ec.fieldContext_Gift_left(ctx, field)
+	case "prizes":
+		return ec.fieldContext_Gift_prizes(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Gift", field.Name)
+}
+
+func (ec *executionContext) childFields_GiftPrize(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_GiftPrize_key(ctx, field)
+	case "weight":
+		return ec.fieldContext_GiftPrize_weight(ctx, field)
+	case "reward":
+		return ec.fieldContext_GiftPrize_reward(ctx, field)
+	case "stock":
+		return ec.fieldContext_GiftPrize_stock(ctx, field)
+	case "left":
+		return ec.fieldContext_GiftPrize_left(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type GiftPrize", field.Name)
 }
 
 func (ec *executionContext) childFields_Item(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -785,6 +861,32 @@ func (ec *executionContext) childFields_League(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type League", field.Name)
 }
 
+func (ec *executionContext) childFields_Ledger(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "opening":
+		return ec.fieldContext_Ledger_opening(ctx, field)
+	case "closing":
+		return ec.fieldContext_Ledger_closing(ctx, field)
+	case "lines":
+		return ec.fieldContext_Ledger_lines(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Ledger", field.Name)
+}
+
+func (ec *executionContext) childFields_LedgerLine(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_LedgerLine_kind(ctx, field)
+	case "category":
+		return ec.fieldContext_LedgerLine_category(ctx, field)
+	case "credited":
+		return ec.fieldContext_LedgerLine_credited(ctx, field)
+	case "debited":
+		return ec.fieldContext_LedgerLine_debited(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LedgerLine", field.Name)
+}
+
 func (ec *executionContext) childFields_LifecyclePeriod(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "from":
@@ -877,6 +979,10 @@ func (ec *executionContext) childFields_Payout(ctx context.Context, field graphq
 		return ec.fieldContext_Payout_pointsSpent(ctx, field)
 	case "pointsAdjusted":
 		return ec.fieldContext_Payout_pointsAdjusted(ctx, field)
+	case "freezes":
+		return ec.fieldContext_Payout_freezes(ctx, field)
+	case "makeUpCards":
+		return ec.fieldContext_Payout_makeUpCards(ctx, field)
 	case "makeUps":
 		return ec.fieldContext_Payout_makeUps(ctx, field)
 	case "items":
@@ -979,6 +1085,10 @@ func (ec *executionContext) childFields_Program(ctx context.Context, field graph
 		return ec.fieldContext_Program_maxFreezes(ctx, field)
 	case "freezePrice":
 		return ec.fieldContext_Program_freezePrice(ctx, field)
+	case "categories":
+		return ec.fieldContext_Program_categories(ctx, field)
+	case "pointsExpireMonths":
+		return ec.fieldContext_Program_pointsExpireMonths(ctx, field)
 	case "historyLength":
 		return ec.fieldContext_Program_historyLength(ctx, field)
 	case "contests":
@@ -1249,10 +1359,16 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_upcomingRewards(ctx, field)
 	case "nextClaimAt":
 		return ec.fieldContext_User_nextClaimAt(ctx, field)
+	case "adjustment":
+		return ec.fieldContext_User_adjustment(ctx, field)
+	case "expiringPoints":
+		return ec.fieldContext_User_expiringPoints(ctx, field)
 	case "tier":
 		return ec.fieldContext_User_tier(ctx, field)
 	case "lastPlacing":
 		return ec.fieldContext_User_lastPlacing(ctx, field)
+	case "claimStatus":
+		return ec.fieldContext_User_claimStatus(ctx, field)
 	case "history":
 		return ec.fieldContext_User_history(ctx, field)
 	}
@@ -1530,6 +1646,28 @@ func (ec *executionContext) field_Analytics_hourly_args(ctx context.Context, raw
 		return nil, err
 	}
 	args["date"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Analytics_ledger_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["from"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
+		func(ctx context.Context, v any) (days.Day, error) {
+			return ec.unmarshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["to"] = arg1
 	return args, nil
 }
 
@@ -2599,6 +2737,20 @@ func (ec *executionContext) field_Standings_entry_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_User_adjustment_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "reference",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reference"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_User_calendar_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2618,6 +2770,20 @@ func (ec *executionContext) field_User_calendar_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["to"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_User_claimStatus_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "gift",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["gift"] = arg0
 	return args, nil
 }
 
@@ -2908,6 +3074,121 @@ func (ec *executionContext) _Access_createdAt(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Access_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Access", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Adjustment_at(ctx context.Context, field graphql.CollectedField, obj *checkin.Adjustment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Adjustment_at(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.At, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Adjustment_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Adjustment", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Adjustment_points(ctx context.Context, field graphql.CollectedField, obj *checkin.Adjustment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Adjustment_points(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Points, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Adjustment_points(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Adjustment", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Adjustment_freezes(ctx context.Context, field graphql.CollectedField, obj *checkin.Adjustment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Adjustment_freezes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Freezes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Adjustment_freezes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Adjustment", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Adjustment_makeUpCards(ctx context.Context, field graphql.CollectedField, obj *checkin.Adjustment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Adjustment_makeUpCards(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MakeUpCards, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Adjustment_makeUpCards(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Adjustment", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Adjustment_category(ctx context.Context, field graphql.CollectedField, obj *checkin.Adjustment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Adjustment_category(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Category, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Adjustment_category(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Adjustment", field, false, false, "String")
 }
 
 func (ec *executionContext) _Analytics_id(ctx context.Context, field graphql.CollectedField, obj *analytics.Analytics) (ret graphql.Marshaler) {
@@ -3560,6 +3841,50 @@ func (ec *executionContext) _Analytics_pointsHeld(ctx context.Context, field gra
 }
 func (ec *executionContext) fieldContext_Analytics_pointsHeld(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Analytics", field, true, false, "Float")
+}
+
+func (ec *executionContext) _Analytics_ledger(ctx context.Context, field graphql.CollectedField, obj *analytics.Analytics) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_ledger(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Ledger(ctx, fc.Args["from"].(days.Day), fc.Args["to"].(days.Day))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ledger.Ledger) graphql.Marshaler {
+			return ec.marshalNLedger2ᚖdaymarkᚋstoreᚋledgerᚐLedger(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_ledger(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Ledger(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Analytics_ledger_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _AuditEntry_at(ctx context.Context, field graphql.CollectedField, obj *audit.Entry) (ret graphql.Marshaler) {
@@ -4478,6 +4803,29 @@ func (ec *executionContext) fieldContext_ClaimPayload_reward(_ context.Context, 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ClaimPayload_prize(ctx context.Context, field graphql.CollectedField, obj *store.Result) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClaimPayload_prize(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Prize, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ClaimPayload_prize(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClaimPayload", field, false, false, "String")
 }
 
 func (ec *executionContext) _ClaimPayload_user(ctx context.Context, field graphql.CollectedField, obj *store.Result) (ret graphql.Marshaler) {
@@ -5637,6 +5985,75 @@ func (ec *executionContext) fieldContext_Event_note(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Event", field, false, false, "String")
 }
 
+func (ec *executionContext) _Event_reference(ctx context.Context, field graphql.CollectedField, obj *checkin.Event) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_reference(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reference, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Event_reference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Event_category(ctx context.Context, field graphql.CollectedField, obj *checkin.Event) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_category(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Category, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Event_category(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "String")
+}
+
+func (ec *executionContext) _Event_prize(ctx context.Context, field graphql.CollectedField, obj *checkin.Event) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_prize(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Prize, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Event_prize(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "String")
+}
+
 func (ec *executionContext) _Event_actor(ctx context.Context, field graphql.CollectedField, obj *checkin.Event) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5921,7 +6338,53 @@ func (ec *executionContext) fieldContext_EventPage_hasMore(_ context.Context, fi
 	return graphql.NewScalarFieldContext("EventPage", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Gift_key(ctx context.Context, field graphql.CollectedField, obj *checkin.Gift) (ret graphql.Marshaler) {
+func (ec *executionContext) _ExpiringPoints_lastDay(ctx context.Context, field graphql.CollectedField, obj *checkin.Lot) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ExpiringPoints_lastDay(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastDay, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ExpiringPoints_lastDay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ExpiringPoints", field, false, false, "Date")
+}
+
+func (ec *executionContext) _ExpiringPoints_points(ctx context.Context, field graphql.CollectedField, obj *checkin.Lot) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ExpiringPoints_points(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Points, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ExpiringPoints_points(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ExpiringPoints", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Gift_key(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5944,7 +6407,30 @@ func (ec *executionContext) fieldContext_Gift_key(_ context.Context, field graph
 	return graphql.NewScalarFieldContext("Gift", field, false, false, "String")
 }
 
-func (ec *executionContext) _Gift_every(ctx context.Context, field graphql.CollectedField, obj *checkin.Gift) (ret graphql.Marshaler) {
+func (ec *executionContext) _Gift_name(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Gift_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Gift_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Gift", field, false, false, "String")
+}
+
+func (ec *executionContext) _Gift_every(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5967,7 +6453,7 @@ func (ec *executionContext) fieldContext_Gift_every(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Gift", field, false, false, "Interval")
 }
 
-func (ec *executionContext) _Gift_tag(ctx context.Context, field graphql.CollectedField, obj *checkin.Gift) (ret graphql.Marshaler) {
+func (ec *executionContext) _Gift_tag(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5990,7 +6476,7 @@ func (ec *executionContext) fieldContext_Gift_tag(_ context.Context, field graph
 	return graphql.NewScalarFieldContext("Gift", field, false, false, "String")
 }
 
-func (ec *executionContext) _Gift_reward(ctx context.Context, field graphql.CollectedField, obj *checkin.Gift) (ret graphql.Marshaler) {
+func (ec *executionContext) _Gift_reward(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6020,6 +6506,254 @@ func (ec *executionContext) fieldContext_Gift_reward(_ context.Context, field gr
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Gift_price(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Gift_price(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Price, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Gift_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Gift", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Gift_needsCheckIn(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Gift_needsCheckIn(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NeedsCheckIn, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Gift_needsCheckIn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Gift", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Gift_stock(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Gift_stock(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Stock, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Gift_stock(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Gift", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Gift_left(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Gift_left(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Left, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Gift_left(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Gift", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Gift_prizes(ctx context.Context, field graphql.CollectedField, obj *stock.Gift) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Gift_prizes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Prizes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []stock.Prize) graphql.Marshaler {
+			return ec.marshalNGiftPrize2ᚕdaymarkᚋstoreᚋstockᚐPrizeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Gift_prizes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Gift",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_GiftPrize(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _GiftPrize_key(ctx context.Context, field graphql.CollectedField, obj *stock.Prize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GiftPrize_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GiftPrize_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GiftPrize", field, false, false, "String")
+}
+
+func (ec *executionContext) _GiftPrize_weight(ctx context.Context, field graphql.CollectedField, obj *stock.Prize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GiftPrize_weight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Weight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GiftPrize_weight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GiftPrize", field, false, false, "Int")
+}
+
+func (ec *executionContext) _GiftPrize_reward(ctx context.Context, field graphql.CollectedField, obj *stock.Prize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GiftPrize_reward(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reward, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_GiftPrize_reward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "GiftPrize",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reward(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _GiftPrize_stock(ctx context.Context, field graphql.CollectedField, obj *stock.Prize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GiftPrize_stock(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Stock, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_GiftPrize_stock(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GiftPrize", field, false, false, "Int")
+}
+
+func (ec *executionContext) _GiftPrize_left(ctx context.Context, field graphql.CollectedField, obj *stock.Prize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GiftPrize_left(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Left, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_GiftPrize_left(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GiftPrize", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Item_name(ctx context.Context, field graphql.CollectedField, obj *checkin.Item) (ret graphql.Marshaler) {
@@ -6828,6 +7562,176 @@ func (ec *executionContext) _League_demote(ctx context.Context, field graphql.Co
 }
 func (ec *executionContext) fieldContext_League_demote(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("League", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Ledger_opening(ctx context.Context, field graphql.CollectedField, obj *ledger.Ledger) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ledger_opening(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Opening, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ledger_opening(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ledger", field, false, false, "Float")
+}
+
+func (ec *executionContext) _Ledger_closing(ctx context.Context, field graphql.CollectedField, obj *ledger.Ledger) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ledger_closing(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Closing, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ledger_closing(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ledger", field, false, false, "Float")
+}
+
+func (ec *executionContext) _Ledger_lines(ctx context.Context, field graphql.CollectedField, obj *ledger.Ledger) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ledger_lines(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Lines, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []ledger.Line) graphql.Marshaler {
+			return ec.marshalNLedgerLine2ᚕdaymarkᚋstoreᚋledgerᚐLineᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ledger_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Ledger",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LedgerLine(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LedgerLine_kind(ctx context.Context, field graphql.CollectedField, obj *ledger.Line) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LedgerLine_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v checkin.LedgerKind) graphql.Marshaler {
+			return ec.marshalNLedgerKind2daymarkᚋcheckinᚐLedgerKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LedgerLine_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LedgerLine", field, false, false, "LedgerKind")
+}
+
+func (ec *executionContext) _LedgerLine_category(ctx context.Context, field graphql.CollectedField, obj *ledger.Line) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LedgerLine_category(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Category, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LedgerLine_category(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LedgerLine", field, false, false, "String")
+}
+
+func (ec *executionContext) _LedgerLine_credited(ctx context.Context, field graphql.CollectedField, obj *ledger.Line) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LedgerLine_credited(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Credited, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LedgerLine_credited(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LedgerLine", field, false, false, "Float")
+}
+
+func (ec *executionContext) _LedgerLine_debited(ctx context.Context, field graphql.CollectedField, obj *ledger.Line) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LedgerLine_debited(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Debited, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LedgerLine_debited(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LedgerLine", field, false, false, "Float")
 }
 
 func (ec *executionContext) _LifecyclePeriod_from(ctx context.Context, field graphql.CollectedField, obj *analytics.LifecyclePeriod) (ret graphql.Marshaler) {
@@ -8348,6 +9252,52 @@ func (ec *executionContext) fieldContext_Payout_pointsAdjusted(_ context.Context
 	return graphql.NewScalarFieldContext("Payout", field, false, false, "Float")
 }
 
+func (ec *executionContext) _Payout_freezes(ctx context.Context, field graphql.CollectedField, obj *analytics.Payout) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Payout_freezes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Freezes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Payout_freezes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Payout", field, false, false, "Float")
+}
+
+func (ec *executionContext) _Payout_makeUpCards(ctx context.Context, field graphql.CollectedField, obj *analytics.Payout) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Payout_makeUpCards(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MakeUpCards, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Payout_makeUpCards(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Payout", field, false, false, "Float")
+}
+
 func (ec *executionContext) _Payout_makeUps(ctx context.Context, field graphql.CollectedField, obj *analytics.Payout) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9372,11 +10322,11 @@ func (ec *executionContext) _Program_gifts(ctx context.Context, field graphql.Co
 			return ec.fieldContext_Program_gifts(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Gifts, nil
+			return ec.Resolvers.Program().Gifts(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Gift) graphql.Marshaler {
-			return ec.marshalNGift2ᚕdaymarkᚋcheckinᚐGiftᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []stock.Gift) graphql.Marshaler {
+			return ec.marshalNGift2ᚕdaymarkᚋstoreᚋstockᚐGiftᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9386,8 +10336,8 @@ func (ec *executionContext) fieldContext_Program_gifts(_ context.Context, field 
 	fc = &graphql.FieldContext{
 		Object:     "Program",
 		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
+		IsMethod:   true,
+		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Gift(ctx, field)
 		},
@@ -9470,6 +10420,52 @@ func (ec *executionContext) _Program_freezePrice(ctx context.Context, field grap
 	)
 }
 func (ec *executionContext) fieldContext_Program_freezePrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Program", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Program_categories(ctx context.Context, field graphql.CollectedField, obj *store.Program) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Program_categories(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Categories, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Program_categories(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Program", field, false, false, "String")
+}
+
+func (ec *executionContext) _Program_pointsExpireMonths(ctx context.Context, field graphql.CollectedField, obj *store.Program) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Program_pointsExpireMonths(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PointsExpireMonths, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Program_pointsExpireMonths(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Program", field, false, false, "Int")
 }
 
@@ -12487,6 +13483,82 @@ func (ec *executionContext) fieldContext_User_nextClaimAt(ctx context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _User_adjustment(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_adjustment(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.User().Adjustment(ctx, obj, fc.Args["reference"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Adjustment) graphql.Marshaler {
+			return ec.marshalOAdjustment2ᚖdaymarkᚋcheckinᚐAdjustment(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_adjustment(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "User",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Adjustment(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_User_adjustment_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _User_expiringPoints(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_expiringPoints(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiringPoints(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []checkin.Lot) graphql.Marshaler {
+			return ec.marshalNExpiringPoints2ᚕdaymarkᚋcheckinᚐLotᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_expiringPoints(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "User",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ExpiringPoints(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _User_tier(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12569,6 +13641,50 @@ func (ec *executionContext) fieldContext_User_lastPlacing(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_User_lastPlacing_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _User_claimStatus(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_claimStatus(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.User().ClaimStatus(ctx, obj, fc.Args["gift"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
+			return ec.marshalNClaimStatus2daymarkᚋcheckinᚐStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_claimStatus(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "User",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ClaimStatus does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_User_claimStatus_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -13951,7 +15067,7 @@ func (ec *executionContext) unmarshalInputAdjustBalanceInput(ctx context.Context
 		asMap["makeUpCards"] = 0
 	}
 
-	fieldsInOrder := [...]string{"userId", "program", "points", "freezes", "makeUpCards", "note", "idempotencyKey"}
+	fieldsInOrder := [...]string{"userId", "program", "points", "freezes", "makeUpCards", "note", "reference", "category", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -14000,9 +15116,23 @@ func (ec *executionContext) unmarshalInputAdjustBalanceInput(ctx context.Context
 				return it, err
 			}
 			it.Note = data
+		case "reference":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reference"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reference = data
+		case "category":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("category"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Category = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
-			data, err := ec.unmarshalNString2string(ctx, v)
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -14134,7 +15264,7 @@ func (ec *executionContext) unmarshalInputBuyFreezeInput(ctx context.Context, ob
 		asMap["program"] = "default"
 	}
 
-	fieldsInOrder := [...]string{"userId", "program", "idempotencyKey"}
+	fieldsInOrder := [...]string{"userId", "program", "maxPrice", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -14155,6 +15285,13 @@ func (ec *executionContext) unmarshalInputBuyFreezeInput(ctx context.Context, ob
 				return it, err
 			}
 			it.Program = data
+		case "maxPrice":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxPrice"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxPrice = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
 			data, err := ec.unmarshalNString2string(ctx, v)
@@ -14268,7 +15405,7 @@ func (ec *executionContext) unmarshalInputClaimInput(ctx context.Context, obj an
 		asMap["program"] = "default"
 	}
 
-	fieldsInOrder := [...]string{"userId", "program", "gift", "idempotencyKey"}
+	fieldsInOrder := [...]string{"userId", "program", "gift", "maxPrice", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -14296,6 +15433,13 @@ func (ec *executionContext) unmarshalInputClaimInput(ctx context.Context, obj an
 				return it, err
 			}
 			it.Gift = data
+		case "maxPrice":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxPrice"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxPrice = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -14856,7 +16000,17 @@ func (ec *executionContext) unmarshalInputGiftInput(ctx context.Context, obj any
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"key", "every", "tag", "reward"}
+	if _, present := asMap["price"]; !present {
+		asMap["price"] = 0
+	}
+	if _, present := asMap["needsCheckIn"]; !present {
+		asMap["needsCheckIn"] = false
+	}
+	if _, present := asMap["prizes"]; !present {
+		asMap["prizes"] = []any{}
+	}
+
+	fieldsInOrder := [...]string{"key", "name", "every", "tag", "reward", "price", "needsCheckIn", "stock", "prizes"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -14870,6 +16024,13 @@ func (ec *executionContext) unmarshalInputGiftInput(ctx context.Context, obj any
 				return it, err
 			}
 			it.Key = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
 		case "every":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("every"))
 			data, err := ec.unmarshalNInterval2daymarkᚋcheckinᚐInterval(ctx, v)
@@ -14886,11 +16047,39 @@ func (ec *executionContext) unmarshalInputGiftInput(ctx context.Context, obj any
 			it.Tag = data
 		case "reward":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reward"))
-			data, err := ec.unmarshalNRewardInput2daymarkᚋcheckinᚐReward(ctx, v)
+			data, err := ec.unmarshalORewardInput2daymarkᚋcheckinᚐReward(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Reward = data
+		case "price":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("price"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Price = data
+		case "needsCheckIn":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("needsCheckIn"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.NeedsCheckIn = data
+		case "stock":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stock"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Stock = data
+		case "prizes":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("prizes"))
+			data, err := ec.unmarshalNGiftPrizeInput2ᚕdaymarkᚋcheckinᚐGiftPrizeᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Prizes = data
 		}
 	}
 	return it, nil
@@ -14905,6 +16094,73 @@ func (ec *executionContext) unmarshalInputGiftInput(ctx context.Context, obj any
 func UnmarshalGiftInput(ctx context.Context, raw any) (checkin.Gift, error) {
 	var out checkin.Gift
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "GiftInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputGiftPrizeInput(ctx context.Context, obj any) (checkin.GiftPrize, error) {
+	var it checkin.GiftPrize
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["weight"]; !present {
+		asMap["weight"] = 1
+	}
+
+	fieldsInOrder := [...]string{"key", "weight", "reward", "stock"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "key":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("key"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Key = data
+		case "weight":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weight"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Weight = data
+		case "reward":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reward"))
+			data, err := ec.unmarshalORewardInput2ᚖdaymarkᚋcheckinᚐReward(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reward = data
+		case "stock":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stock"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Stock = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalGiftPrizeInput unmarshals raw into the GiftPrizeInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalGiftPrizeInput(ctx context.Context, raw any) (checkin.GiftPrize, error) {
+	var out checkin.GiftPrize
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "GiftPrizeInput", raw, &out)
 	return out, err
 }
 
@@ -15270,7 +16526,7 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "name", "timeZone", "dayStartHour", "leaderboards", "partitions", "cycle", "milestones", "gifts", "makeUp", "maxFreezes", "freezePrice", "userMay", "membersOnly", "weekStart", "restDays", "restDaysPerWeek", "dailyGoal", "lateDays", "remindHours", "opensOn", "closesOn", "cycleBy", "cycleHolds", "bonuses", "historyLength", "tags", "groupLeaderboards", "contests"}
+	fieldsInOrder := [...]string{"id", "name", "timeZone", "dayStartHour", "leaderboards", "partitions", "cycle", "milestones", "gifts", "makeUp", "maxFreezes", "freezePrice", "categories", "pointsExpireMonths", "userMay", "membersOnly", "weekStart", "restDays", "restDaysPerWeek", "dailyGoal", "lateDays", "remindHours", "opensOn", "closesOn", "cycleBy", "cycleHolds", "bonuses", "historyLength", "tags", "groupLeaderboards", "contests"}
 	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -15362,6 +16618,20 @@ func (ec *executionContext) unmarshalInputProgramInput(ctx context.Context, obj 
 				return it, err
 			}
 			it["freezePrice"] = data
+		case "categories":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("categories"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["categories"] = data
+		case "pointsExpireMonths":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pointsExpireMonths"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["pointsExpireMonths"] = data
 		case "userMay":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userMay"))
 			data, err := ec.unmarshalOUserAction2ᚕdaymarkᚋcheckinᚐUserActionᚄ(ctx, v)
@@ -16011,6 +17281,59 @@ func (ec *executionContext) _Access(ctx context.Context, sel ast.SelectionSet, o
 	return out
 }
 
+var adjustmentImplementors = []string{"Adjustment"}
+
+func (ec *executionContext) _Adjustment(ctx context.Context, sel ast.SelectionSet, obj *checkin.Adjustment) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, adjustmentImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Adjustment")
+		case "at":
+			out.Values[i] = ec._Adjustment_at(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "points":
+			out.Values[i] = ec._Adjustment_points(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "freezes":
+			out.Values[i] = ec._Adjustment_freezes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "makeUpCards":
+			out.Values[i] = ec._Adjustment_makeUpCards(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "category":
+			out.Values[i] = ec._Adjustment_category(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var analyticsImplementors = []string{"Analytics"}
 
 func (ec *executionContext) _Analytics(ctx context.Context, sel ast.SelectionSet, obj *analytics.Analytics) graphql.Marshaler {
@@ -16120,6 +17443,12 @@ func (ec *executionContext) _Analytics(ctx context.Context, sel ast.SelectionSet
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Analytics_pointsHeld(ctx, field, obj)
+				})
+		case "ledger":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_ledger(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -16550,6 +17879,11 @@ func (ec *executionContext) _ClaimPayload(ctx context.Context, sel ast.Selection
 			}
 		case "reward":
 			out.Values[i] = ec._ClaimPayload_reward(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "prize":
+			out.Values[i] = ec._ClaimPayload_prize(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -17147,6 +18481,21 @@ func (ec *executionContext) _Event(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "reference":
+			out.Values[i] = ec._Event_reference(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "category":
+			out.Values[i] = ec._Event_category(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "prize":
+			out.Values[i] = ec._Event_prize(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "actor":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -17299,9 +18648,47 @@ func (ec *executionContext) _EventPage(ctx context.Context, sel ast.SelectionSet
 	return out
 }
 
+var expiringPointsImplementors = []string{"ExpiringPoints"}
+
+func (ec *executionContext) _ExpiringPoints(ctx context.Context, sel ast.SelectionSet, obj *checkin.Lot) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, expiringPointsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ExpiringPoints")
+		case "lastDay":
+			out.Values[i] = ec._ExpiringPoints_lastDay(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "points":
+			out.Values[i] = ec._ExpiringPoints_points(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var giftImplementors = []string{"Gift"}
 
-func (ec *executionContext) _Gift(ctx context.Context, sel ast.SelectionSet, obj *checkin.Gift) graphql.Marshaler {
+func (ec *executionContext) _Gift(ctx context.Context, sel ast.SelectionSet, obj *stock.Gift) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, giftImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17312,6 +18699,11 @@ func (ec *executionContext) _Gift(ctx context.Context, sel ast.SelectionSet, obj
 			out.Values[i] = graphql.MarshalString("Gift")
 		case "key":
 			out.Values[i] = ec._Gift_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Gift_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -17328,6 +18720,84 @@ func (ec *executionContext) _Gift(ctx context.Context, sel ast.SelectionSet, obj
 		case "reward":
 			out.Values[i] = ec._Gift_reward(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "price":
+			out.Values[i] = ec._Gift_price(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "needsCheckIn":
+			out.Values[i] = ec._Gift_needsCheckIn(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "stock":
+			out.Values[i] = ec._Gift_stock(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "left":
+			out.Values[i] = ec._Gift_left(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "prizes":
+			out.Values[i] = ec._Gift_prizes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var giftPrizeImplementors = []string{"GiftPrize"}
+
+func (ec *executionContext) _GiftPrize(ctx context.Context, sel ast.SelectionSet, obj *stock.Prize) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, giftPrizeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("GiftPrize")
+		case "key":
+			out.Values[i] = ec._GiftPrize_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "weight":
+			out.Values[i] = ec._GiftPrize_weight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reward":
+			out.Values[i] = ec._GiftPrize_reward(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "stock":
+			out.Values[i] = ec._GiftPrize_stock(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "left":
+			out.Values[i] = ec._GiftPrize_left(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -17674,6 +19144,97 @@ func (ec *executionContext) _League(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "demote":
 			out.Values[i] = ec._League_demote(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var ledgerImplementors = []string{"Ledger"}
+
+func (ec *executionContext) _Ledger(ctx context.Context, sel ast.SelectionSet, obj *ledger.Ledger) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, ledgerImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Ledger")
+		case "opening":
+			out.Values[i] = ec._Ledger_opening(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "closing":
+			out.Values[i] = ec._Ledger_closing(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "lines":
+			out.Values[i] = ec._Ledger_lines(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var ledgerLineImplementors = []string{"LedgerLine"}
+
+func (ec *executionContext) _LedgerLine(ctx context.Context, sel ast.SelectionSet, obj *ledger.Line) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, ledgerLineImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LedgerLine")
+		case "kind":
+			out.Values[i] = ec._LedgerLine_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "category":
+			out.Values[i] = ec._LedgerLine_category(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "credited":
+			out.Values[i] = ec._LedgerLine_credited(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "debited":
+			out.Values[i] = ec._LedgerLine_debited(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -18157,6 +19718,16 @@ func (ec *executionContext) _Payout(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "freezes":
+			out.Values[i] = ec._Payout_freezes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "makeUpCards":
+			out.Values[i] = ec._Payout_makeUpCards(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "makeUps":
 			out.Values[i] = ec._Payout_makeUps(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -18424,10 +19995,11 @@ func (ec *executionContext) _Program(ctx context.Context, sel ast.SelectionSet, 
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "gifts":
-			out.Values[i] = ec._Program_gifts(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Program_gifts(ctx, field, obj)
+				})
 		case "makeUp":
 			out.Values[i] = ec._Program_makeUp(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -18440,6 +20012,16 @@ func (ec *executionContext) _Program(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "freezePrice":
 			out.Values[i] = ec._Program_freezePrice(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "categories":
+			out.Values[i] = ec._Program_categories(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pointsExpireMonths":
+			out.Values[i] = ec._Program_pointsExpireMonths(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -19486,6 +21068,17 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "adjustment":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._User_adjustment(ctx, field, obj)
+				})
+		case "expiringPoints":
+			out.Values[i] = ec._User_expiringPoints(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "tier":
 			out.Values[i] = ec._User_tier(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -19496,6 +21089,12 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "claimStatus":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._User_claimStatus(ctx, field, obj)
+				})
 		case "history":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -20623,6 +22222,26 @@ func (ec *executionContext) unmarshalNExcuseUserInput2daymarkᚋgraphᚐExcuseUs
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNExpiringPoints2daymarkᚋcheckinᚐLot(ctx context.Context, sel ast.SelectionSet, v checkin.Lot) graphql.Marshaler {
+	return ec._ExpiringPoints(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNExpiringPoints2ᚕdaymarkᚋcheckinᚐLotᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Lot) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNExpiringPoints2daymarkᚋcheckinᚐLot(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNFloat2float64(ctx context.Context, v any) (float64, error) {
 	res, err := graphql.UnmarshalFloatContext(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -20660,15 +22279,15 @@ func (ec *executionContext) marshalNFloat2ᚕᚖfloat64(ctx context.Context, sel
 	return ret
 }
 
-func (ec *executionContext) marshalNGift2daymarkᚋcheckinᚐGift(ctx context.Context, sel ast.SelectionSet, v checkin.Gift) graphql.Marshaler {
+func (ec *executionContext) marshalNGift2daymarkᚋstoreᚋstockᚐGift(ctx context.Context, sel ast.SelectionSet, v stock.Gift) graphql.Marshaler {
 	return ec._Gift(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNGift2ᚕdaymarkᚋcheckinᚐGiftᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.Gift) graphql.Marshaler {
+func (ec *executionContext) marshalNGift2ᚕdaymarkᚋstoreᚋstockᚐGiftᚄ(ctx context.Context, sel ast.SelectionSet, v []stock.Gift) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNGift2daymarkᚋcheckinᚐGift(ctx, sel, v[i])
+		return ec.marshalNGift2daymarkᚋstoreᚋstockᚐGift(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -20683,6 +22302,45 @@ func (ec *executionContext) marshalNGift2ᚕdaymarkᚋcheckinᚐGiftᚄ(ctx cont
 func (ec *executionContext) unmarshalNGiftInput2daymarkᚋcheckinᚐGift(ctx context.Context, v any) (checkin.Gift, error) {
 	res, err := ec.unmarshalInputGiftInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNGiftPrize2daymarkᚋstoreᚋstockᚐPrize(ctx context.Context, sel ast.SelectionSet, v stock.Prize) graphql.Marshaler {
+	return ec._GiftPrize(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNGiftPrize2ᚕdaymarkᚋstoreᚋstockᚐPrizeᚄ(ctx context.Context, sel ast.SelectionSet, v []stock.Prize) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNGiftPrize2daymarkᚋstoreᚋstockᚐPrize(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNGiftPrizeInput2daymarkᚋcheckinᚐGiftPrize(ctx context.Context, v any) (checkin.GiftPrize, error) {
+	res, err := ec.unmarshalInputGiftPrizeInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNGiftPrizeInput2ᚕdaymarkᚋcheckinᚐGiftPrizeᚄ(ctx context.Context, v any) ([]checkin.GiftPrize, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]checkin.GiftPrize, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNGiftPrizeInput2daymarkᚋcheckinᚐGiftPrize(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) unmarshalNID2string(ctx context.Context, v any) (string, error) {
@@ -20890,6 +22548,49 @@ func (ec *executionContext) marshalNLeaderboardEntry2ᚕdaymarkᚋstoreᚋboards
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNLeaderboardEntry2daymarkᚋstoreᚋboardsᚐEntry(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNLedger2ᚖdaymarkᚋstoreᚋledgerᚐLedger(ctx context.Context, sel ast.SelectionSet, v *ledger.Ledger) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Ledger!")
+		return graphql.Null
+	}
+	return ec._Ledger(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNLedgerKind2daymarkᚋcheckinᚐLedgerKind(ctx context.Context, v any) (checkin.LedgerKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := checkin.LedgerKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNLedgerKind2daymarkᚋcheckinᚐLedgerKind(ctx context.Context, sel ast.SelectionSet, v checkin.LedgerKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "LedgerKind!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNLedgerLine2daymarkᚋstoreᚋledgerᚐLine(ctx context.Context, sel ast.SelectionSet, v ledger.Line) graphql.Marshaler {
+	return ec._LedgerLine(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNLedgerLine2ᚕdaymarkᚋstoreᚋledgerᚐLineᚄ(ctx context.Context, sel ast.SelectionSet, v []ledger.Line) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLedgerLine2daymarkᚋstoreᚋledgerᚐLine(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21743,6 +23444,13 @@ func (ec *executionContext) marshalN__TypeKind2string(ctx context.Context, sel a
 	return res
 }
 
+func (ec *executionContext) marshalOAdjustment2ᚖdaymarkᚋcheckinᚐAdjustment(ctx context.Context, sel ast.SelectionSet, v *checkin.Adjustment) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Adjustment(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalOBalanceReason2ᚖdaymarkᚋcheckinᚐBalanceReason(ctx context.Context, v any) (*checkin.BalanceReason, error) {
 	if v == nil {
 		return nil, nil
@@ -22164,6 +23872,11 @@ func (ec *executionContext) marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx con
 		return graphql.Null
 	}
 	return ec._Reward(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalORewardInput2daymarkᚋcheckinᚐReward(ctx context.Context, v any) (checkin.Reward, error) {
+	res, err := ec.unmarshalInputRewardInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalORewardInput2ᚕdaymarkᚋcheckinᚐRewardᚄ(ctx context.Context, v any) ([]checkin.Reward, error) {
