@@ -8,11 +8,11 @@ const key = "admin-key-for-tests";
 
 type Fixtures = {
   /** Puts a server under the prefix, and returns its address there. Traefik names the prefix, and nginx does not. */
-  proxy: (server: string, namesPrefix: boolean) => Promise<string>;
+  underPrefix: (server: string, namesPrefix: boolean) => Promise<string>;
 };
 
 const test = base.extend<Fixtures>({
-  proxy: async ({}, use) => {
+  underPrefix: async ({}, use) => {
     const proxy = createServer();
     await once(proxy.listen(0, "127.0.0.1"), "listening");
     await use(async (server, namesPrefix) => {
@@ -40,9 +40,9 @@ for (const [name, namesPrefix, start] of [
   test(`the dashboard, playground and widget work under a sub-path, as behind ${name}`, async ({
     page,
     daymark,
-    proxy,
+    underPrefix,
   }) => {
-    const root = await proxy((await daymark("serve", "--admin-keys", key)).url, namesPrefix);
+    const root = await underPrefix((await daymark("serve", "--admin-keys", key)).url, namesPrefix);
     await page.goto(root + start);
     await field(page, "Key").fill(key);
     await button(page, "Sign in").click();
