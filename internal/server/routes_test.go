@@ -141,3 +141,10 @@ func TestEachUserHasARateOfTheirOwn(t *testing.T) {
 		assert.Equal(t, http.StatusOK, call(credential).Status)
 	}
 }
+
+func TestPORTNamesTheAddressUnlessListenDoes(t *testing.T) {
+	t.Setenv("PORT", "18080")
+	refused := apitest.Embedded(t).Run(t, "serve", "--no-auth")
+	assert.Contains(t, refused.Stderr, ":18080", "every address, where a server without keys may not listen")
+	assert.NotContains(t, serveOpen(t).URL, ":18080")
+}
