@@ -44,6 +44,8 @@ type Store struct {
 	Log       *slog.Logger
 	// These wake background jobs. WritesBegan is sent when there are writes to announce.
 	ClockMoved, RulesChanged, WritesBegan Signal
+	// Delivers is set on a server that has a webhook.
+	Delivers atomic.Bool
 
 	clock   *clock.Clock
 	metrics metrics

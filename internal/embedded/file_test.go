@@ -114,7 +114,7 @@ func TestARestartKeepsTheWebhooksPosition(t *testing.T) {
 				_, err := pay(ctx, s, key)
 				require.NoError(t, err)
 			}
-			outboxes, err := events.TakeOutboxes(ctx, s)
+			outboxes, _, err := events.TakeOutboxes(ctx, s)
 			require.NoError(t, err)
 			require.Len(t, outboxes, 1)
 			waiting, err := outboxes[0].Waiting(ctx, 10)

@@ -16,7 +16,14 @@ import (
 	"daymark/store/events"
 )
 
-const pollInterval = 250 * time.Millisecond
+const (
+	// A server looks for events every pollInterval while it writes or some are waiting.
+	// Otherwise it looks only for those of servers that have died, or have no webhook.
+	pollInterval     = 250 * time.Millisecond
+	idlePollInterval = 10 * time.Second
+	// busyFor outlasts the time between two of the store's signals that writes go on.
+	busyFor = 3 * time.Second
+)
 
 // Dispatcher delivers the events of every program. Each server has one, and they
 // share the partitions by lease.
@@ -33,15 +40,13 @@ type Dispatcher struct {
 	failures prometheus.Counter
 }
 
-// New returns a Dispatcher that is yet to run.
+// New returns a Dispatcher that is yet to run. From then on the store keeps undelivered events.
 func New(config Config, s *store.Store, log *slog.Logger, metrics prometheus.Registerer) (*Dispatcher, error) {
 	sender, err := newSender(config)
 	if err != nil {
 		return nil, err
 	}
-	if config.hasShortSecret() {
-		log.Warn("a --webhook-secret is shorter than 24 bytes, so it may be guessed and events forged; `openssl rand -base64 32` makes a good key")
-	}
+	s.Delivers.Store(true)
 	d := &Dispatcher{
 		store: s, sender: sender, traffic: newTraffic(),
 		log: log, warnings: rate.Sometimes{Interval: 10 * time.Second},
@@ -62,15 +67,33 @@ func (d *Dispatcher) Run(ctx context.Context) {
 	var delivering sync.WaitGroup
 	defer d.sender.client.CloseIdleConnections()
 	defer delivering.Wait()
-	for {
-		outboxes, err := events.TakeOutboxes(ctx, d.store)
+	delivering.Go(func() { d.announce(ctx) })
+	var busyUntil time.Time
+	writesBegan := d.store.WritesBegan.Next()
+	for ctx.Err() == nil {
+		outboxes, fresh, err := events.TakeOutboxes(ctx, d.store)
 		d.warn(ctx, "reading events for the webhook failed", err)
 		for _, outbox := range outboxes {
 			delivering.Go(func() { d.deliver(ctx, outbox) })
 		}
-		if !sleep(ctx, pollInterval) {
-			return
+		rest := idlePollInterval
+		if fresh || err != nil || time.Now().Before(busyUntil) {
+			rest = pollInterval
 		}
+		select {
+		case <-writesBegan:
+			writesBegan, busyUntil = d.store.WritesBegan.Next(), time.Now().Add(busyFor)
+			// The signal comes for each program, so the next look waits for those that follow.
+			sleep(ctx, pollInterval/5)
+		case <-time.After(rest):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (d *Dispatcher) announce(ctx context.Context) {
+	for again := true; again; again = sleep(ctx, events.AnnounceWebhookEvery) {
+		d.warn(ctx, "telling other servers of the webhook failed", events.AnnounceWebhook(ctx, d.store))
 	}
 }
 

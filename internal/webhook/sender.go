@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -23,7 +22,7 @@ import (
 // Config is the flags of the webhook.
 type Config struct {
 	URL     string   `name:"webhook-url" placeholder:"URL" help:"Where to POST each event."`
-	Secrets []string `name:"webhook-secret" placeholder:"whsec_…" help:"The key that signs them, in base64, as Standard Webhooks has it. Give several to rotate: each one signs."`
+	Secrets []string `name:"webhook-secret" placeholder:"whsec_…" help:"The key that signs them, of at least 24 bytes in base64, as Standard Webhooks has it. Give several to rotate: each one signs."`
 }
 
 // Check refuses settings that could not deliver.
@@ -35,15 +34,10 @@ func (c Config) Check() error {
 	return err
 }
 
-// hasShortSecret goes by the least that Standard Webhooks allows.
-func (c Config) hasShortSecret() bool {
-	return slices.ContainsFunc(c.Secrets, func(secret string) bool {
-		key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(strings.TrimSpace(secret), "whsec_"))
-		return len(key) < 24
-	})
-}
+// shortestSecret is the least that Standard Webhooks allows, in bytes.
+const shortestSecret = 24
 
-var errBadSecret = fault.Invalid("--webhook-secret", `must be whsec_ and a key in base64, such as "whsec_$(openssl rand -base64 32)"`)
+var errBadSecret = fault.Invalid("--webhook-secret", `must be whsec_ and a key of at least %d bytes in base64, such as "whsec_$(openssl rand -base64 32)"`, shortestSecret)
 
 const requestTimeout = 15 * time.Second
 
@@ -63,9 +57,13 @@ func newSender(c Config) (*sender, error) {
 	}
 	var signers []*standardwebhooks.Webhook
 	for _, secret := range c.Secrets {
-		signer, err := standardwebhooks.NewWebhook(strings.TrimSpace(secret))
-		if err != nil {
+		key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(strings.TrimSpace(secret), "whsec_"))
+		if err != nil || len(key) < shortestSecret {
 			return nil, errBadSecret
+		}
+		signer, err := standardwebhooks.NewWebhookRaw(key)
+		if err != nil {
+			return nil, err
 		}
 		signers = append(signers, signer)
 	}

@@ -1,9 +1,7 @@
 package webhook
 
 import (
-	"bytes"
 	"io"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -18,11 +16,12 @@ import (
 
 const (
 	secretOf24 = "whsec_MTIzNDU2Nzg5MDEyMzQ1Njc4OTAxMjM0"
+	secretOf25 = "whsec_MTIzNDU2Nzg5MDEyMzQ1Njc4OTAxMjM0NQ=="
 	secretOf23 = "whsec_MTIzNDU2Nzg5MDEyMzQ1Njc4OTAxMjM="
 )
 
 func TestEachSecretSignsAndTheAnswerIsKept(t *testing.T) {
-	secrets := []string{secretOf24, secretOf23}
+	secrets := []string{secretOf24, secretOf25}
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		for _, secret := range secrets {
@@ -41,14 +40,9 @@ func TestEachSecretSignsAndTheAnswerIsKept(t *testing.T) {
 	assert.Equal(t, 2*time.Minute, answer.pause())
 }
 
-func TestAShortSecretGetsAWarning(t *testing.T) {
-	logOf := func(secrets ...string) string {
-		var log bytes.Buffer
-		_, err := New(Config{URL: "http://127.0.0.1:9", Secrets: secrets}, nil, slog.New(slog.NewTextHandler(&log, nil)), nil)
-		require.NoError(t, err)
-		return log.String()
-	}
-	assert.Empty(t, logOf(secretOf24))
-	assert.Contains(t, logOf(secretOf24, secretOf23), "shorter than 24 bytes")
-	assert.NotContains(t, logOf(secretOf23), secretOf23)
+func TestAShortSecretIsRefused(t *testing.T) {
+	require.NoError(t, Config{URL: "http://127.0.0.1:9", Secrets: []string{secretOf24}}.Check())
+	err := Config{URL: "http://127.0.0.1:9", Secrets: []string{secretOf24, secretOf23}}.Check()
+	require.ErrorContains(t, err, "at least 24 bytes")
+	assert.NotContains(t, err.Error(), secretOf23)
 }

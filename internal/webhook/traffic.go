@@ -15,7 +15,7 @@ const (
 	requestsAtOnce = 64
 	retriesAtOnce  = requestsAtOnce / 2
 
-	// longestPause keeps one wrong Retry-After from outlasting the events.
+	// longestPause keeps one wrong Retry-After from stopping delivery for days.
 	longestPause = time.Hour
 )
 

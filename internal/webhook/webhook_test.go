@@ -1,7 +1,6 @@
 package webhook_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -144,10 +143,11 @@ func TestSeveralServersSendEachEventOnce(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		t.Parallel()
 		s, r := engine.OpenAt(t, "2026-05-01T10:00:00Z"), newReceiver(t, accept)
-		for range 3 {
-			run(t, engine.OpenAt(t, "2026-05-01T10:00:00Z"), r)
+		for points := range 3 {
+			server := engine.OpenAt(t, "2026-05-01T10:00:00Z")
+			run(t, server, r)
+			grant(t, server, 40, points+1)
 		}
-		grant(t, s, 40, 1, 2, 3)
 		r.await(t, 120)
 		assert.Equal(t, byUser(feed(t, s)), byUser(r.events()))
 	})
@@ -175,22 +175,52 @@ func TestDeliveryGoesOnWhereItWasAfterARestart(t *testing.T) {
 	})
 }
 
-func TestARefusedEventHoldsUpOnlyItsUser(t *testing.T) {
+func TestRefusedUsersHoldUpOnlyThemselves(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		t.Parallel()
 		s := engine.OpenAt(t, "2026-05-01T10:00:00Z")
-		_, err := s.SaveProgram(t.Context(), "default", func(p *checkin.Program) { p.Partitions = 1 })
-		require.NoError(t, err)
+		storetest.SaveProgram(t, s, "default", func(p *checkin.Program) { p.Partitions = 1 })
+		var mended atomic.Bool
 		r := newReceiver(t, func(event checkin.Event) int {
-			if event.UserID == "u0" && event.Reward.Points == 1 {
+			// Only each user's first event is refused, so that one sent out of turn would show.
+			if !mended.Load() && strings.HasPrefix(event.UserID, "u") && event.Reward.Points == 1 {
 				return http.StatusBadRequest
 			}
 			return http.StatusOK
 		})
-		grant(t, s, 100, 1, 2)
-		run(t, s, r)
-		r.await(t, 198)
+		// More users than fit in hand, and then more events of one of them.
+		grant(t, s, 140, 1)
+		for points := 2; points <= 200; points++ {
+			grant(t, s, 1, points)
+		}
+		storetest.CheckIn(t, s, "ann")
+		stop := run(t, s, r)
+		r.await(t, 1)
+		awaitPosition(t, engine)
+		stop()
+		all := feed(t, s)
+
+		// Parked events outlast the feed and the server, and later ones queue behind them.
+		require.NoError(t, upkeep.Trimmer{Store: s, Retention: -time.Hour}.Run(t.Context()))
+		require.Empty(t, feed(t, s))
+		stop = run(t, s, r)
+		grant(t, s, 1, 201)
+		storetest.CheckIn(t, s, "ann2")
+		all = append(all, feed(t, s)...)
+		r.await(t, 2)
+		awaitPosition(t, engine)
 		assert.NotContains(t, byUser(r.events()), "u0")
+		stop()
+
+		dropped, err := events.DropBacklog(t.Context(), s, "default", new("u1"))
+		require.NoError(t, err)
+		assert.True(t, dropped)
+		want := byUser(all)
+		delete(want, "u1")
+		mended.Store(true)
+		run(t, s, r)
+		r.await(t, len(all)-1)
+		assert.Equal(t, want, byUser(r.events()))
 	})
 }
 
@@ -220,41 +250,30 @@ func TestAHangingRequestHoldsUpOnlyItsUser(t *testing.T) {
 	})
 }
 
-type syncedLog struct {
-	sync.Mutex
-	text bytes.Buffer
+// awaitPosition waits until every event of a program with one partition is delivered or parked.
+func awaitPosition(t *testing.T, engine storetest.Engine) {
+	raw := engine.Client(t)
+	part := strings.TrimSuffix(storetest.Keys(t, raw, "*}:events")[0], "events")
+	newest := raw.XRevRangeN(t.Context(), part+"events", "+", "-", 1).Val()[0].ID
+	eventually(t, func() bool { return raw.HGet(t.Context(), part+"webhook", "position").Val() == newest })
 }
 
-func (l *syncedLog) Write(line []byte) (int, error) {
-	l.Lock()
-	defer l.Unlock()
-	return l.text.Write(line)
-}
-
-func (l *syncedLog) has(text string) bool {
-	l.Lock()
-	defer l.Unlock()
-	return strings.Contains(l.text.String(), text)
-}
-
-func TestEventsThatExpireUndeliveredAreLogged(t *testing.T) {
+func TestNoServerTrimsUndeliveredEventsUntilTheyAreDropped(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		t.Parallel()
-		log := &syncedLog{}
-		s := engine.Open(t, store.Options{Log: slog.New(slog.NewTextHandler(log, nil))})
-		r := newReceiver(t, func(event checkin.Event) int {
-			if event.Reward.Points == 1 {
-				return http.StatusInternalServerError
-			}
-			return http.StatusOK
-		})
-		run(t, s, r)
-		grant(t, s, 1, 1)
-		eventually(t, func() bool { return r.refused.Load() > 0 })
-		require.NoError(t, upkeep.Trimmer{Store: s, Retention: 0}.Run(t.Context()))
-		eventually(t, func() bool { return log.has(`level=ERROR msg="events expired before the webhook took them"`) })
+		s, withoutWebhook := engine.Open(t, store.Options{}), engine.Open(t, store.Options{})
+		trim := func() { require.NoError(t, upkeep.Trimmer{Store: withoutWebhook}.Run(t.Context())) }
+		grant(t, s, 3, 1)
+		require.NoError(t, events.AnnounceWebhook(t.Context(), s))
+		trim()
+		assert.Len(t, feed(t, s), 3)
 
+		_, err := events.DropBacklog(t.Context(), s, "default", nil)
+		require.NoError(t, err)
 		grant(t, s, 1, 2)
+		trim()
+		r := newReceiver(t, accept)
+		run(t, s, r)
 		r.await(t, 1)
 		assert.Equal(t, feed(t, s), r.events())
 	})

@@ -30,6 +30,9 @@ func AnnounceWebhook(ctx context.Context, s *store.Store) error {
 
 // HasWebhook reports whether any server has had a webhook in the last hour.
 func HasWebhook(ctx context.Context, s *store.Store) (bool, error) {
+	if s.Delivers.Load() {
+		return true, nil
+	}
 	get := redis.NewStringCmd(ctx, "get", s.Keys.DeliveringKey())
 	err := s.Redis.Do(ctx, get)
 	second, _ := get.Int64()
@@ -41,8 +44,48 @@ func HasBacklog(ctx context.Context, p *store.Program) (bool, error) {
 	if has, err := HasWebhook(ctx, p.Store); err != nil || !has {
 		return false, err
 	}
-	_, waiting, err := undelivered(ctx, p)
-	return waiting, err
+	waiting, err := backlogs(ctx, p)
+	return len(waiting) > 0, err
+}
+
+// backlog is a partition that has undelivered events.
+type backlog struct {
+	partition layout.Partition
+	// fresh is set unless all of them are parked.
+	fresh, leased bool
+}
+
+func backlogs(ctx context.Context, p *store.Program) (waiting []backlog, err error) {
+	type look struct {
+		position *redis.StringCmd
+		marks    *redis.StringSliceCmd
+		newest   *redis.XMessageSliceCmd
+		parked   *redis.IntCmd
+	}
+	var cmds []redis.Cmder
+	looks := make([]look, len(p.Parts))
+	for i, part := range p.Parts {
+		looks[i] = look{
+			redis.NewStringCmd(ctx, "hget", part.WebhookKey(), "position"),
+			redis.NewStringSliceCmd(ctx, "mget", part.LeaseKey(), part.TrimmedKey()),
+			redis.NewXMessageSliceCmd(ctx, "xrevrange", part.EventsKey(), "+", "-", "count", 1),
+			redis.NewIntCmd(ctx, "exists", part.ParkedKey()),
+		}
+		cmds = append(cmds, looks[i].position, looks[i].marks, looks[i].newest, looks[i].parked)
+	}
+	if err := p.Store.Redis.Do(ctx, cmds...); err != nil {
+		return nil, err
+	}
+	for i, l := range looks {
+		holder, last := l.marks.Val()[0], l.marks.Val()[1]
+		if newest := l.newest.Val(); len(newest) > 0 {
+			last = newest[0].ID
+		}
+		if fresh := layout.ParseStreamID(l.position.Val()).Before(layout.ParseStreamID(last)); fresh || l.parked.Val() > 0 {
+			waiting = append(waiting, backlog{p.Parts[i], fresh, holder != ""})
+		}
+	}
+	return waiting, nil
 }
 
 //go:embed backlog.lua

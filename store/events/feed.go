@@ -57,7 +57,7 @@ func Read(ctx context.Context, s *store.Store, programID string, after *string, 
 			page.Cursor, page.HasMore = f.cursor(), next != nil
 			return page, nil
 		}
-		event, err := eventOf(p, next.ahead[0])
+		event, err := decodeEvent(p, textOf(next.ahead[0]))
 		if err != nil {
 			return nil, err
 		}

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/internal/conn"
@@ -37,66 +35,40 @@ type Outbox struct {
 	// waiting holds, in order, every undelivered event up to readTo.
 	waiting []*Delivery
 	readTo  layout.StreamID
+
+	parking parking
 }
 
 // Delivery is an event to deliver.
 type Delivery struct {
 	checkin.Event
 	id, previous layout.StreamID
+	// text is the event's stored form.
+	text string
 }
 
 // TakeOutboxes leases each partition that has undelivered events and no holder.
-// It returns those that it got even with an error.
-func TakeOutboxes(ctx context.Context, s *store.Store) (taken []*Outbox, err error) {
+// It returns those that it got even with an error, and whether any new events
+// wait at all: a server that holds their lease may yet die.
+func TakeOutboxes(ctx context.Context, s *store.Store) (taken []*Outbox, fresh bool, err error) {
 	err = s.EachActive(ctx, "deliver", "", func(p *store.Program) (bool, error) {
-		due, waiting, err := undelivered(ctx, p)
-		for _, part := range due {
-			o := &Outbox{program: p, partition: part, holder: layout.NewToken()}
+		waiting, err := backlogs(ctx, p)
+		for _, b := range waiting {
+			fresh = fresh || b.fresh
+			if b.leased {
+				continue
+			}
+			o := &Outbox{program: p, partition: b.partition, holder: layout.NewToken()}
 			switch position, err := o.lease(ctx, OutboxLease, ""); {
 			case err == nil:
 				o.readTo, taken = position, append(taken, o)
 			case !errors.Is(err, ErrOutboxLost):
-				return waiting, err
+				return true, err
 			}
 		}
-		return waiting, err
+		return len(waiting) > 0, err
 	})
-	return taken, err
-}
-
-// undelivered returns the partitions that TakeOutboxes should try, and whether any
-// events wait at all: a server that holds their lease may yet die.
-func undelivered(ctx context.Context, p *store.Program) (due []layout.Partition, waiting bool, err error) {
-	type look struct {
-		position *redis.StringCmd
-		marks    *redis.StringSliceCmd
-		newest   *redis.XMessageSliceCmd
-	}
-	var cmds []redis.Cmder
-	looks := make([]look, len(p.Parts))
-	for i, part := range p.Parts {
-		looks[i] = look{
-			redis.NewStringCmd(ctx, "hget", part.WebhookKey(), "position"),
-			redis.NewStringSliceCmd(ctx, "mget", part.LeaseKey(), part.TrimmedKey()),
-			redis.NewXMessageSliceCmd(ctx, "xrevrange", part.EventsKey(), "+", "-", "count", 1),
-		}
-		cmds = append(cmds, looks[i].position, looks[i].marks, looks[i].newest)
-	}
-	if err := p.Store.Redis.Do(ctx, cmds...); err != nil {
-		return nil, false, err
-	}
-	for i, l := range looks {
-		holder, last := l.marks.Val()[0], l.marks.Val()[1]
-		if newest := l.newest.Val(); len(newest) > 0 {
-			last = newest[0].ID
-		}
-		behind := layout.ParseStreamID(l.position.Val()).Before(layout.ParseStreamID(last))
-		waiting = waiting || behind
-		if behind && holder == "" {
-			due = append(due, p.Parts[i])
-		}
-	}
-	return due, waiting, nil
+	return taken, fresh, err
 }
 
 func (o *Outbox) lease(ctx context.Context, duration time.Duration, position string) (layout.StreamID, error) {
@@ -130,8 +102,7 @@ func (o *Outbox) save(ctx context.Context, duration time.Duration) error {
 	return err
 }
 
-// Waiting returns up to limit of the oldest undelivered events. It drops those
-// that are no longer kept, and logs that they were lost.
+// Waiting returns up to limit of the oldest undelivered events that are not parked.
 func (o *Outbox) Waiting(ctx context.Context, limit int) ([]*Delivery, error) {
 	o.mu.Lock()
 	// To Redis a count of 0 is none, and to the embedded engine it is all.
@@ -143,35 +114,31 @@ func (o *Outbox) Waiting(ctx context.Context, limit int) ([]*Delivery, error) {
 
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.dropExpired(ctx, read.trimmedTo())
+	if trimmedTo := read.trimmedTo(); o.readTo.Before(trimmedTo) {
+		o.program.Store.Log.WarnContext(ctx, "events expired while no server had a webhook", "program", o.program.ID, "up_to", trimmedTo.Time())
+		o.readTo = trimmedTo
+	}
 	for _, entry := range read.entries.Val() {
 		id := layout.ParseStreamID(entry.ID)
 		if len(o.waiting) == limit || !o.readTo.Before(id) {
 			continue
 		}
-		if event, err := eventOf(o.program, entry); err != nil {
-			o.program.Store.Log.ErrorContext(ctx, "the webhook passes over an event", "program", o.program.ID, "error", err)
-		} else {
-			o.waiting = append(o.waiting, &Delivery{event, id, o.readTo})
+		if delivery := o.decode(ctx, id, textOf(entry)); delivery != nil {
+			delivery.previous, o.waiting = o.readTo, append(o.waiting, delivery)
 		}
 		o.readTo = id
 	}
 	return slices.Clone(o.waiting), nil
 }
 
-func (o *Outbox) dropExpired(ctx context.Context, trimmedTo layout.StreamID) {
-	kept := slices.DeleteFunc(o.waiting, func(p *Delivery) bool { return !trimmedTo.Before(p.id) })
-	unread := o.readTo.Before(trimmedTo)
-	if unread || len(kept) < len(o.waiting) {
-		o.program.Store.Log.ErrorContext(ctx, "events expired before the webhook took them",
-			"program", o.program.ID, "up_to", trimmedTo.Time())
+// decode returns nil for a damaged event.
+func (o *Outbox) decode(ctx context.Context, id layout.StreamID, text string) *Delivery {
+	event, err := decodeEvent(o.program, text)
+	if err != nil {
+		o.program.Store.Log.ErrorContext(ctx, "the webhook passes over an event", "program", o.program.ID, "error", err)
+		return nil
 	}
-	o.waiting = kept
-	if unread {
-		o.readTo = trimmedTo
-	} else if len(kept) > 0 && kept[0].previous.Before(trimmedTo) {
-		kept[0].previous = trimmedTo
-	}
+	return &Delivery{Event: event, id: id, text: text}
 }
 
 // Delivered takes an event off the list.
@@ -183,10 +150,11 @@ func (o *Outbox) Delivered(delivery *Delivery) {
 
 // Lag returns how long the oldest undelivered event has waited.
 func (o *Outbox) Lag() time.Duration {
+	lag := o.parking.lag()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if len(o.waiting) == 0 {
-		return 0
+	if len(o.waiting) > 0 {
+		lag = max(lag, time.Since(o.waiting[0].id.Time()))
 	}
-	return time.Since(o.waiting[0].id.Time())
+	return lag
 }

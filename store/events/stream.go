@@ -27,7 +27,11 @@ func newStreamRead(ctx context.Context, part layout.Partition, after layout.Stre
 // trimmedTo returns the last event that is no longer kept.
 func (r streamRead) trimmedTo() layout.StreamID { return layout.ParseStreamID(r.mark.Val()) }
 
-func eventOf(p *store.Program, entry redis.XMessage) (checkin.Event, error) {
+func textOf(entry redis.XMessage) string {
 	text, _ := entry.Values["e"].(string)
+	return text
+}
+
+func decodeEvent(p *store.Program, text string) (checkin.Event, error) {
 	return layout.DecodeEvent(text, p.ID, p.Lineage())
 }

@@ -13,10 +13,10 @@ import (
 	"daymark/store/internal/layout"
 )
 
-//go:embed expire.lua
-var expireSource string
+//go:embed forget.lua
+var forgetSource string
 
-var expireScript = conn.NewScript(expireSource)
+var forgetScript = conn.NewScript(forgetSource)
 
 const expireBatch = 256
 
@@ -90,7 +90,7 @@ func (j Expirer) freeReceipts(ctx context.Context, part layout.Partition, now ti
 			}
 		}
 		for some := range slices.Chunk(ended, 2*expireBatch) {
-			if err := j.Store.Redis.Eval(ctx, expireScript, expireScript.Call(ctx, []string{part.ReceiptsKey()}, some...)); err != nil {
+			if err := j.Store.Redis.Eval(ctx, forgetScript, forgetScript.Call(ctx, []string{part.ReceiptsKey()}, some...)); err != nil {
 				return err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"daymark/store"
+	"daymark/store/events"
 	"daymark/store/internal/conn"
 )
 
@@ -20,7 +21,8 @@ var trimScript = conn.NewScript(trimSource)
 
 const trimBatch = 500
 
-// Trimmer drops the events that Redis took longer ago than Retention.
+// Trimmer drops the events that Redis took longer ago than Retention, but for those
+// that a webhook has yet to deliver.
 type Trimmer struct {
 	Store     *store.Store
 	Retention time.Duration
@@ -30,7 +32,7 @@ type Trimmer struct {
 func (Trimmer) Name() string { return "trimming events" }
 
 // Interval implements Job.
-func (Trimmer) Interval() time.Duration { return time.Second }
+func (j Trimmer) Interval() time.Duration { return min(max(j.Retention/100, time.Second), time.Minute) }
 
 // Run goes by Redis's clock, so a test clock that leaps a month keeps that month's events.
 func (j Trimmer) Run(ctx context.Context) error {
@@ -53,9 +55,13 @@ func trimEvents(ctx context.Context, p *store.Program, cutoff string) error {
 	if err := p.Store.Redis.Do(ctx, oldest...); err != nil {
 		return err
 	}
+	hasWebhook, err := events.HasWebhook(ctx, p.Store)
+	if err != nil {
+		return err
+	}
 	for i, part := range p.Parts {
 		for more := len(oldest[i].(*redis.XMessageSliceCmd).Val()) > 0; more; {
-			trim := trimScript.Call(ctx, []string{part.EventsKey(), part.TrimmedKey()}, cutoff, trimBatch)
+			trim := trimScript.Call(ctx, []string{part.EventsKey(), part.TrimmedKey(), part.WebhookKey(), part.ParkedKey()}, cutoff, trimBatch, hasWebhook)
 			if err := p.Store.Redis.Eval(ctx, trimScript, trim); err != nil {
 				return err
 			}

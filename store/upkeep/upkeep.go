@@ -40,6 +40,7 @@ func Jobs(s *store.Store, eventRetention time.Duration, metrics prometheus.Regis
 		NewTagPruner(s),
 		Trash{s},
 		Trimmer{s, eventRetention},
+		Scrubber{s},
 		Expirer{s},
 		Announcer{s},
 		Watcher{s},
