@@ -6,11 +6,10 @@ import (
 	"strconv"
 	"sync"
 	"time"
-	_ "time/tzdata" // A host without a zone database must still know every zone.
 )
 
 var (
-	// time.LoadLocation also takes "Local", and odd spellings of a file's path.
+	// A zoneinfo folder also holds files that are no zones, and other forms of each zone.
 	zoneName = regexp.MustCompile(`^[A-Z][\w+-]*(/[A-Z][\w+-]*){0,2}$`)
 	// A phone that is set to no city reports an offset, such as GMT+08:00.
 	zoneOffset = regexp.MustCompile(`^(?:GMT|UTC)?([+-]\d\d?)(?::?(\d\d))?$`)
@@ -22,8 +21,8 @@ func LoadZone(name string) (*time.Location, error) {
 	if zone, ok := zones.Load(name); ok {
 		return zone.(*time.Location), nil
 	}
-	if name != "Local" && zoneName.MatchString(name) {
-		if zone, err := time.LoadLocation(name); err == nil {
+	if zoneName.MatchString(name) {
+		if zone, err := readZone(name); err == nil {
 			zones.Store(name, zone)
 			return zone, nil
 		}
