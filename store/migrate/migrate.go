@@ -13,7 +13,6 @@ import (
 	"daymark/checkin/fault"
 	"daymark/store"
 	"daymark/store/internal/layout"
-	"daymark/store/ledger"
 )
 
 // A migration leads from the layout before its number to that number. It only goes one way.
@@ -27,7 +26,7 @@ type migration struct {
 
 var migrations = map[int]migration{
 	2: {rules: func(*checkin.Program) {}, keys: rebuildBoards},
-	3: {rules: rulesOfLayout3, keys: ledger.CarryOver},
+	3: {rules: rulesOfLayout3, keys: keysOfLayout3},
 }
 
 // Rules brings settings that were stored in a version of the layout, or of the backup, up to date.
