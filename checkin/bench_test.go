@@ -46,7 +46,7 @@ func BenchmarkCheckIn(b *testing.B) {
 				if random.IntN(100) < history.odds {
 					user.CheckIn()
 				} else if random.IntN(20) == 0 {
-					user.MakeUp(user.Today-1, true)
+					user.MakeUp(user.Today-1, checkin.MakeUpTerms{Free: true})
 				}
 				if user.Changed {
 					record = user.Record

@@ -49,13 +49,3 @@ func (c *codec) count(value *int) {
 	integer(c, value)
 	c.damaged = c.damaged || *value < 0 || *value > MaxBalance
 }
-
-func (c *codec) reward(r *Reward) {
-	integer(c, &r.Points)
-	integer(c, &r.Freezes)
-	integer(c, &r.MakeUpCards)
-	list(c, &r.Items, func(item *Item) {
-		c.text(&item.Name)
-		integer(c, &item.Quantity)
-	})
-}

@@ -1,6 +1,8 @@
 package checkin
 
 import (
+	"cmp"
+
 	"daymark/checkin/days"
 )
 
@@ -49,9 +51,9 @@ type Calendar struct {
 
 // CalendarDay is one day of a Calendar.
 type CalendarDay struct {
-	Date         days.Day
-	State        DayState
-	MakeUpStatus Status
+	Date  days.Day
+	State DayState
+	user  *User
 }
 
 // Calendar returns a settled user's days. An end that is left out is that of
@@ -90,11 +92,36 @@ func (c *Calendar) Count() int { return c.user.CountIn(c.Range) }
 
 // Days returns each day's state.
 func (c *Calendar) Days() []CalendarDay {
-	dates, funds := make([]CalendarDay, c.Range.Days()), c.user.funds()
+	dates := make([]CalendarDay, c.Range.Days())
 	for i := range dates {
 		day := c.From + days.Day(i)
-		status, _ := c.user.quoteMakeUp(day, false, funds)
-		dates[i] = CalendarDay{day, c.user.State(day), status}
+		dates[i] = CalendarDay{day, c.user.State(day), c.user}
 	}
 	return dates
+}
+
+// DayOff reports whether the day is a fixed rest day, or is named in an excuse.
+func (d CalendarDay) DayOff() bool { return d.user.dayOff(d.Date) }
+
+// MakeUpStatus returns what MakeUp would answer.
+func (d CalendarDay) MakeUpStatus() Status {
+	status, _ := d.user.quote(days.Of(d.Date), MakeUpTerms{})
+	return status
+}
+
+// MakeUpOffer returns what MakeUp would do, or nil if neither points nor quota would help.
+func (d CalendarDay) MakeUpOffer(free bool) *RepairOffer {
+	p := plan{bought: days.Of(d.Date)}
+	if status, _ := d.user.quote(p.bought, MakeUpTerms{Free: free}); status == StatusClosed || status == StatusDayNotMissed || status == StatusOutsideWindow {
+		return nil
+	}
+	return d.user.offer(p, free)
+}
+
+// UndoReward returns what UndoDay would take back, or nil if it would be refused.
+func (d CalendarDay) UndoReward() *Reward {
+	if !d.user.counts(d.Date) || !d.user.knowsPayment(d.Date) {
+		return nil
+	}
+	return cmp.Or(d.user.imagine().uncount(d.Date, false), &Reward{Items: []Item{}})
 }

@@ -75,13 +75,15 @@ func (u *User) visit(day days.Day, at time.Time, amount int) Outcome {
 
 // arrive counts a day as checked in. The instant matters only for a past day.
 func (u *User) arrive(day days.Day, at time.Time) Outcome {
-	due := u.count(day, StateCheckedIn)
-	reward := u.pay(due.rewards...)
+	due := u.count(u.snapshot(), days.Of(day), StateCheckedIn)
+	reward := u.payOut(due)
 
 	event := Event{Type: EventCheckedIn, Date: &day, Reward: reward, Occasion: u.occasionOf(day)}
 	if day == u.Today {
 		at, event.Arrival = u.Now, &Arrival{day, u.Now.Sub(u.timeline.Start(day))}
-		u.Arrivals = append(slices.Clip(u.Arrivals), *event.Arrival)
+		if !u.justMoved() {
+			u.Arrivals = append(slices.Clip(u.Arrivals), *event.Arrival)
+		}
 	}
 	u.LastCheckInAt = days.Later(u.LastCheckInAt, at)
 	u.report(event)
@@ -89,13 +91,23 @@ func (u *User) arrive(day days.Day, at time.Time) Outcome {
 	return Outcome{Status: StatusCheckedIn, Date: day, Reward: reward, Milestones: due.milestones, Bonuses: due.bonuses}
 }
 
-// count marks a day as checked in or made up, and returns what is due for it.
-func (u *User) count(day days.Day, state DayState) payout {
-	u.excuseUnjudged(days.Range{From: day + 1, To: u.firstDay() - 1})
-	due := u.payoutFor(day, state)
-	if refund := u.refundFor(day); !refund.empty() {
-		due.rewards = append(due.rewards, refund)
+// count marks days as checked in or made up, and returns what is due for them.
+func (u *User) count(before *snapshot, dates days.Set, state DayState) payout {
+	freezes, undone := u.mark(before, dates, state), u.Undone
+	due := u.earnings(&before.Attendance, dates, freezes)
+	if undone != nil && dates.Len() == 1 && dates.Has(undone.Day) {
+		due.lines = u.restore(undone, freezes).lines
 	}
-	u.setState(day, state)
 	return due
+}
+
+// mark is the part of count that changes the calendar. It returns the freezes that come back.
+func (u *User) mark(before *snapshot, dates days.Set, state DayState) (freezes int) {
+	first, oldFirst := dates.Span().From, u.firstDay()
+	u.setState(dates, state)
+	if first == u.Today {
+		return 0
+	}
+	u.excuseUnjudged(days.Range{From: first + 1, To: oldFirst - 1})
+	return u.judgeAgain(before, first)
 }

@@ -89,8 +89,8 @@ func TestUndoingADay(t *testing.T) {
 	s.adjust(-40, 0)
 
 	assert.Equal(t, checkin.StatusDayNotCounted, s.undo("06-08").Status)
-	assert.Equal(t, &checkin.Reward{Points: -10, Freezes: -1, MakeUpCards: -1, Items: []checkin.Item{{Name: "coupon", Quantity: -2}}},
-		s.undo("06-06").Reward, "points that were spent are owed")
+	assert.Equal(t, &checkin.Reward{Points: -10, MakeUpCards: -1, Items: []checkin.Item{{Name: "coupon", Quantity: -2}}},
+		s.undo("06-06").Reward, "points that were spent are owed, and its freezes never fitted")
 	assert.Equal(t, 40, s.read().PointsEarned)
 	assert.Equal(t, 4, s.read().Streak(days.UnitDay).Current, "a rest day is excused again")
 

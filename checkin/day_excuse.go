@@ -42,7 +42,12 @@ func (p *Program) ExcuseEveryone(days days.Range, excused bool, now time.Time) e
 		return nil
 	}
 	if excused {
-		entry.Excuse = &LoggedExcuse{Days: days, MaxFreezes: p.MaxFreezes, Milestones: p.Milestones, TagIDs: p.TagIDs}
+		entry.Excuse = &LoggedExcuse{
+			Days: days, MaxFreezes: p.MaxFreezes, Milestones: p.Milestones, TagIDs: p.TagIDs,
+		}
+		if p.CycleBy == MeasureStreak {
+			entry.Excuse.Cycle, entry.Excuse.CycleHolds = p.Cycle, p.CycleHolds
+		}
 	}
 	p.Excuses = excuses
 	p.addToLog(entry)
@@ -57,12 +62,9 @@ func (u *User) Excuse(days days.Range, excused bool) error {
 	if err != nil {
 		return err
 	}
-	before := u.Excuses.Len() + u.Excused.Len()
+	before, changed := u.snapshot(), excuses.Len() != u.Excuses.Len()
 	u.Excuses = excuses
-	if excused {
-		u.excusePast(days)
-	}
-	if u.Excuses.Len()+u.Excused.Len() != before {
+	if excused && u.excusePast(before, days) || changed {
 		u.touch()
 	}
 	return nil
@@ -71,35 +73,31 @@ func (u *User) Excuse(days days.Range, excused bool) error {
 // ExcusedAhead returns the dates from today on that are excused for this user alone.
 func (u *User) ExcusedAhead() []days.Range { return u.Excuses.From(u.Today).Ranges() }
 
-// excusePast turns the missed and frozen days of a range into excused ones,
-// oldest first, and reports it if that made a difference to the user.
-func (u *User) excusePast(dates days.Range) {
-	current, longest := u.currentStreak(), u.LongestStreak()
+// excusePast follows the naming of dates in an excuse. Their missed and frozen days
+// become excused, and the user gets back whatever those dates cost. It reports
+// whether that changed anything.
+func (u *User) excusePast(before *snapshot, dates days.Range) bool {
+	refunded := u.refundMakeUps(dates)
+	if refunded {
+		u.Undone = nil
+	}
 	var changed []days.Day
-	var due payout
 	for day := dates.From; day <= min(dates.To, u.Today-1); day++ {
-		switch u.State(day) {
-		case StateFrozen:
-			due.rewards = append(due.rewards, u.refundFor(day))
-		case StateMissed:
-			u.addMilestones(&due, u.growthByExcusing(day))
-		default:
-			continue
+		if state := u.State(day); state == StateMissed || state == StateFrozen || before.rested.Has(day) {
+			changed = append(changed, day)
 		}
-		u.setState(day, StateExcused)
-		changed = append(changed, day)
 	}
-	reward := u.pay(due.rewards...)
-	if reward != nil || u.currentStreak() != current || u.LongestStreak() != longest {
+	if len(changed) == 0 {
+		return refunded
+	}
+	current, longest := u.currentStreak(), u.LongestStreak()
+	u.setState(days.Of(changed...), StateExcused)
+	due := u.earnings(&before.Attendance, days.Set{}, u.judgeAgain(before, changed[0]))
+	// An outage never costs the user.
+	due.onlyGains = true
+	if reward := u.payOut(due); reward != nil || u.currentStreak() != current || u.LongestStreak() != longest {
 		digest := sha256.Sum256(fmt.Append(nil, changed))
-		u.report(Event{Type: EventExcused, Reward: reward, Occasion: fmt.Sprintf("%x", digest[:8])})
+		u.report(Event{Type: EventExcused, Date: &changed[0], Reward: reward, Occasion: fmt.Sprintf("%x", digest[:8])})
 	}
-}
-
-// refundFor returns the freeze that day has cost, if it has cost one.
-func (u *User) refundFor(day days.Day) Reward {
-	if u.Frozen.Has(day) && !u.skipped(day) {
-		return Reward{Freezes: 1}
-	}
-	return Reward{}
+	return true
 }

@@ -30,8 +30,8 @@ func TestTheFirstLineThatFitsDecidesAMissedDay(t *testing.T) {
 		{name: "the allowance goes before a freeze", perWeek: 1, freezes: 1, checkIns: "1", expiresAt: "06-05", states: "1ef00000000000?"},
 		{name: "a new week has a new allowance", perWeek: 1, checkIns: "111111", expiresAt: "06-10", states: "111111ee000000?"},
 		{name: "from the program's first weekday", perWeek: 1, weekStart: days.Sunday, checkIns: "111111", expiresAt: "06-09", states: "111111e0000000?"},
-		{name: "an excuse uses up the allowance", perWeek: 1, excused: "06-02", checkIns: "101", expiresAt: "06-05", states: "1e100000000000?"},
-		{name: "but needs none", perWeek: 1, excused: "06-03", checkIns: "1", expiresAt: "06-05", states: "1ee00000000000?"},
+		{name: "an excuse leaves the allowance", perWeek: 1, excused: "06-02", checkIns: "101", expiresAt: "06-06", states: "1e1e0000000000?"},
+		{name: "and needs none", perWeek: 1, excused: "06-03", checkIns: "1", expiresAt: "06-05", states: "1ee00000000000?"},
 		{name: "an excuse needs no streak", excused: "06-10", checkIns: "1", expiresAt: "06-03", states: "100000000e0000?"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -73,7 +73,7 @@ func TestExcusingThePast(t *testing.T) {
 	}{
 		{name: "joins two runs, and adds nothing", checkIns: "110011", from: "06-01", to: "06-06", states: "11ee11", points: 57, streak: 4, reports: 1},
 		{name: "gives a freeze back, and pays no milestone again", freezes: 1, checkIns: "11011", from: "06-03", to: "06-03", states: "11e11", points: 57, left: 1, streak: 4, reports: 1},
-		{name: "judges no other day again", checkIns: "11000", from: "06-03", to: "06-03", states: "11e0?"},
+		{name: "leaves a gap that it cannot close", checkIns: "11000", from: "06-03", to: "06-03", states: "11e0?"},
 		{name: "revives a streak", checkIns: "1100", from: "06-03", to: "06-09", states: "11e?", streak: 2, reports: 1},
 		{name: "leaves the days before the first", checkIns: "001", from: "06-01", to: "06-02", states: "--1", streak: 1},
 	} {

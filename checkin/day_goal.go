@@ -11,7 +11,7 @@ import (
 // maxVisitAmount is the most that one call adds to a day.
 const maxVisitAmount = 1_000_000
 
-// DayAmount is a day's total towards the daily goal.
+// DayAmount is a day's total towards the daily goal, or that goal.
 type DayAmount struct {
 	Day    days.Day
 	Amount int
@@ -35,20 +35,44 @@ func (p *Program) amountOf(visit Visit) (int, error) {
 func (u *User) progress(day days.Day, at time.Time, amount int) Outcome {
 	total := u.AmountIn(days.Range{From: day, To: day})
 	total += min(amount, MaxBalance-total)
-	u.dropAmounts(days.Range{From: day, To: day})
-	u.Amounts = append(slices.Clip(u.Amounts), DayAmount{day, total})
+	u.Amounts = append(slices.Clip(without(u.Amounts, func(entry DayAmount) bool { return entry.Day == day })), DayAmount{day, total})
 
 	outcome := Outcome{Status: StatusProgressed, Date: day}
 	switch {
 	case u.counts(day):
 		outcome.Status = StatusAlreadyCheckedIn
-	case total >= *u.Program.DailyGoal:
+	case total >= u.goalOn(day):
 		outcome = u.arrive(day, at)
 	}
 	// The program may allow later check-ins by the time of a retry.
 	outcome.KeyUntil = u.timeline.End(day + maxLateDays)
 	u.touch()
 	return outcome
+}
+
+// goalOn returns the goal that a day had when its first amount was added. The program must have one.
+func (u *User) goalOn(day days.Day) int {
+	if i := slices.IndexFunc(u.Goals, func(goal DayAmount) bool { return goal.Day == day }); i >= 0 {
+		return u.Goals[i].Amount
+	}
+	return *u.Program.DailyGoal
+}
+
+// keepGoal lets the days that were begun under a goal keep it when it changes.
+func (u *User) keepGoal(goal int) {
+	for _, begun := range u.Amounts {
+		if !slices.ContainsFunc(u.Goals, func(kept DayAmount) bool { return kept.Day == begun.Day }) {
+			u.Goals = append(slices.Clip(u.Goals), DayAmount{begun.Day, goal})
+		}
+	}
+}
+
+// GoalToday returns the goal that a settled user's today is judged by, if there is one.
+func (u *User) GoalToday() *int {
+	if u.Program.DailyGoal == nil {
+		return nil
+	}
+	return new(u.goalOn(u.Today))
 }
 
 // AmountToday returns today's total towards the daily goal.
@@ -65,5 +89,6 @@ func (r *Record) AmountIn(days days.Range) (sum int) {
 }
 
 func (r *Record) dropAmounts(days days.Range) {
-	r.Amounts = without(r.Amounts, func(entry DayAmount) bool { return days.Contains(entry.Day) })
+	within := func(entry DayAmount) bool { return days.Contains(entry.Day) }
+	r.Amounts, r.Goals = without(r.Amounts, within), without(r.Goals, within)
 }

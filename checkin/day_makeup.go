@@ -1,54 +1,77 @@
 package checkin
 
 import (
+	"slices"
+
 	"daymark/checkin/days"
 )
 
-// MakeUp fills a missed day and pays for it. A free one skips the window, the
-// quota and the price, and uses no card.
-func (u *User) MakeUp(day days.Day, free bool) Outcome {
+// MakeUpTerms is what a caller may say about a make-up or a repair.
+type MakeUpTerms struct {
+	// Free skips the window, the quota and the price, and uses no card.
+	Free bool
+	// MaxPrice and From are those of the offer that the user agreed to.
+	MaxPrice *int
+	From     *days.Day
+}
+
+// Check refuses terms that no offer could meet.
+func (t MakeUpTerms) Check() error { return checkOptional("maxPrice", t.MaxPrice, 0, MaxBalance) }
+
+// Cost is what one make-up took from the user.
+type Cost struct {
+	Points, Cards int
+	// Month is the first day of the month whose quota it used, and zero if none.
+	Month days.Day
+}
+
+// MakeUp fills a missed day and pays for it.
+func (u *User) MakeUp(day days.Day, terms MakeUpTerms) Outcome {
 	u.Settle()
-	status, cost := u.quoteMakeUp(day, free, u.funds())
-	if status != StatusMadeUp {
+	return u.buy(plan{bought: days.Of(day)}, terms)
+}
+
+// plan is the days that a make-up or a repair fills.
+type plan struct {
+	bought days.Set
+	// rested holds those that the weekly allowance covers once the others are bought.
+	rested days.Set
+}
+
+func (u *User) buy(p plan, terms MakeUpTerms) Outcome {
+	if status, _ := u.quote(p.bought, terms); status != StatusMadeUp {
 		return Outcome{Status: status}
 	}
-	outcome := u.fill(day, cost)
+	outcome := u.fill(p, terms.Free)
 	u.touch()
 	return outcome
 }
 
-// funds is what a user can pay for make-ups with.
-type funds struct{ cards, quota, points int }
-
-func (u *User) funds() funds {
-	return funds{cards: u.MakeUpCards, quota: u.MakeUpsLeft(), points: max(0, u.Points)}
-}
-
-func (f funds) minus(cost funds) funds {
-	return funds{cards: f.cards - cost.cards, quota: f.quota - cost.quota, points: f.points - cost.points}
-}
-
-// quoteMakeUp returns what making up day would answer with those funds left,
-// and what it would cost.
-func (u *User) quoteMakeUp(day days.Day, free bool, left funds) (status Status, cost funds) {
-	switch rules := u.Program.MakeUp; {
-	case !free && (!u.openOn(u.Today) || !u.openOn(day)):
-		return StatusClosed, funds{}
-	case !u.canFill(day):
-		return StatusDayNotMissed, funds{}
-	case free:
-		return StatusMadeUp, funds{}
-	case int(u.Today-day) > rules.WindowDays:
-		return StatusOutsideWindow, funds{}
-	case left.cards > 0:
-		return StatusMadeUp, funds{cards: 1}
-	case left.quota == 0:
-		return StatusQuotaUsed, funds{}
-	case left.points < rules.Price:
-		return StatusNotEnoughPoints, funds{}
-	default:
-		return StatusMadeUp, funds{quota: 1, points: rules.Price}
+// quote returns what making up the dates would answer, and their price. All is paid
+// from what the user holds now, so one day's reward cannot buy the next.
+func (u *User) quote(dates days.Set, terms MakeUpTerms) (status Status, price int) {
+	rules, span := u.Program.MakeUp, dates.Span()
+	beyondCards := max(0, dates.Len()-u.MakeUpCards)
+	if !terms.Free {
+		price = beyondCards * rules.Price
 	}
+	switch {
+	case !terms.Free && (!u.openOn(u.Today) || !u.openOn(span.From) || !u.openOn(span.To)):
+		status = StatusClosed
+	case !u.canFill(span.From):
+		status = StatusDayNotMissed
+	case !terms.Free && int(u.Today-span.From) > rules.WindowDays:
+		status = StatusOutsideWindow
+	case !terms.Free && beyondCards > u.MakeUpsLeft():
+		status = StatusQuotaUsed
+	case terms.MaxPrice != nil && price > *terms.MaxPrice, terms.From != nil && *terms.From != span.From:
+		status = StatusOfferChanged
+	case !u.affords(price):
+		status = StatusNotEnoughPoints
+	default:
+		status = StatusMadeUp
+	}
+	return status, min(price, MaxBalance)
 }
 
 func (u *User) canFill(day days.Day) bool {
@@ -56,17 +79,55 @@ func (u *User) canFill(day days.Day) bool {
 	return state == StateMissed || state == StateBeforeStart && u.Program.MakeUp.BeforeStart && !u.CheckedIn.Empty()
 }
 
-// fill makes up a day at the cost that was quoted for it.
-func (u *User) fill(day days.Day, cost funds) Outcome {
-	due, occasion := u.count(day, StateMadeUp), u.occasionOf(day)
-	if cost.quota > 0 {
-		u.MakeUpsUsed, u.MakeUpMonth = u.makeUpsThisMonth()+cost.quota, days.MonthOf(u.Today).From
-	}
-	u.spend(Reward{Points: cost.points, MakeUpCards: cost.cards}, ReasonMakeUp, occasion)
-	reward := u.pay(due.rewards...)
+// fill makes up days that the user affords. They pay together, so the last day's
+// event holds the reward.
+func (u *User) fill(p plan, free bool) Outcome {
+	before := u.snapshot()
+	u.setState(p.rested, StateExcused)
+	due := u.count(before, p.bought, StateMadeUp)
 
-	u.report(Event{Type: EventMadeUp, Date: &day, Reward: reward, Occasion: occasion})
-	return Outcome{Status: StatusMadeUp, Date: day, Reward: reward, Milestones: due.milestones, Bonuses: due.bonuses}
+	outcome, last := Outcome{Status: StatusMadeUp, Milestones: due.milestones, Bonuses: due.bonuses}, p.bought.Span().To
+	for day := range p.bought.All() {
+		if !free {
+			u.charge(day)
+		}
+		if day == last {
+			outcome.Date, outcome.Reward = day, u.payOut(due)
+		}
+		u.report(Event{Type: EventMadeUp, Date: &day, Reward: outcome.Reward, Occasion: u.occasionOf(day)})
+	}
+	return outcome
+}
+
+// charge takes a card for a make-up, or else its price and one of the month's quota.
+func (u *User) charge(day days.Day) {
+	cost := Cost{Cards: 1}
+	if u.MakeUpCards == 0 {
+		cost = Cost{Points: u.Program.MakeUp.Price, Month: days.MonthOf(u.Today).From}
+		u.MakeUpsUsed, u.MakeUpMonth = u.makeUpsThisMonth()+1, cost.Month
+	}
+	u.spend(Reward{Points: cost.Points, MakeUpCards: cost.Cards}, ReasonMakeUp, u.occasionOf(day))
+	u.remember(day).Cost = cost
+}
+
+// refundMakeUps returns what the user is remembered to have spent on making up those
+// dates, and reports whether there was anything.
+func (u *User) refundMakeUps(dates days.Range) (refunded bool) {
+	for i, payment := range u.Paid.Days {
+		cost := payment.Cost
+		if cost == (Cost{}) || !dates.Contains(payment.Day) || !u.MadeUp.Has(payment.Day) {
+			continue
+		}
+		if !refunded {
+			u.Paid.Days, refunded = slices.Clone(u.Paid.Days), true
+		}
+		u.Paid.Days[i].Cost = Cost{}
+		if cost.Month != 0 && cost.Month == u.MakeUpMonth {
+			u.MakeUpsUsed = max(0, u.MakeUpsUsed-1)
+		}
+		u.refund(Reward{Points: cost.Points, MakeUpCards: cost.Cards}, ReasonMakeUp, "refund "+u.occasionOf(payment.Day))
+	}
+	return refunded
 }
 
 // MakeUpsLeft returns how many make-ups the user may still spend this month.

@@ -4,57 +4,74 @@ import (
 	"daymark/checkin/days"
 )
 
-// RepairOffer is what RepairStreak would do.
+// RepairOffer is what RepairStreak or MakeUp would do.
 type RepairOffer struct {
+	// From is the first day that it makes up.
+	From days.Day
 	// Days is how many days it makes up, and Streak the current streak after that.
 	Days, Streak int
 	// Price is in points, after make-up cards.
 	Price  int
 	Status Status
+	// Reward is nil if the call would be refused, or would credit nothing.
+	Reward *Reward
 }
 
 // RepairOffer returns a settled user's offer, or nil if there is no earlier run to join.
 func (u *User) RepairOffer() *RepairOffer {
-	gap, found := u.lastGap()
+	p, found := u.planRepair()
 	if !found {
 		return nil
 	}
-	days := gap.Days() - u.Frozen.Count(gap) - u.Excused.Count(gap)
-	status, _ := u.quoteRepair(gap)
-	return &RepairOffer{
-		Days:   days,
-		Streak: u.CountIn(u.runTo(gap.From-1)) + days + u.currentStreak(),
-		Price:  min(max(0, days-u.MakeUpCards)*u.Program.MakeUp.Price, MaxBalance),
-		Status: status,
-	}
+	return u.offer(p, false)
 }
 
-// RepairStreak makes up all the days of the offer, oldest first, or none.
-func (u *User) RepairStreak() Outcome {
+// offer tries a plan on a copy of the user, so it cannot differ from the call.
+func (u *User) offer(p plan, free bool) *RepairOffer {
+	offer, other := &RepairOffer{From: p.bought.Span().From, Days: p.bought.Len()}, u.imagine()
+	offer.Status, offer.Price = u.quote(p.bought, MakeUpTerms{Free: free})
+	if offer.Status == StatusMadeUp {
+		offer.Reward = other.fill(p, free).Reward
+	} else {
+		other.setState(p.rested, StateExcused)
+		other.mark(u.snapshot(), p.bought, StateMadeUp)
+	}
+	offer.Streak = other.currentStreak()
+	return offer
+}
+
+// RepairStreak makes up all the days of the offer, or none.
+func (u *User) RepairStreak(terms MakeUpTerms) Outcome {
 	u.Settle()
 	if !u.openOn(u.Today) {
 		return Outcome{Status: StatusClosed}
 	}
-	gap, found := u.lastGap()
+	p, found := u.planRepair()
 	if !found {
 		return Outcome{Status: StatusDayNotMissed}
 	}
-	status, quotes := u.quoteRepair(gap)
-	if status != StatusMadeUp {
-		return Outcome{Status: status}
+	return u.buy(p, terms)
+}
+
+// planRepair buys only those days of the last gap that the weekly allowance cannot cover.
+func (u *User) planRepair() (p plan, found bool) {
+	gap, found := u.lastGap()
+	if !found {
+		return plan{}, false
 	}
-	outcome := Outcome{Status: StatusMadeUp}
-	var paid []Reward
-	for _, quote := range quotes {
-		filled := u.fill(quote.day, quote.cost)
-		outcome.Milestones = append(outcome.Milestones, filled.Milestones...)
-		if filled.Reward != nil {
-			paid = append(paid, *filled.Reward)
+	var rested, bought []days.Day
+	for day, rests := range u.missedIn(gap) {
+		if rests {
+			rested = append(rested, day)
+		} else {
+			bought = append(bought, day)
 		}
 	}
-	outcome.Reward = sum(paid).atMost(MaxBalance, MaxBalance, MaxBalance).orNil()
-	u.touch()
-	return outcome
+	if len(bought) == 0 {
+		// The allowance has been raised since, which by itself changes no past day.
+		rested, bought = rested[:len(rested)-1], rested[len(rested)-1:]
+	}
+	return plan{bought: days.Of(bought...), rested: days.Of(rested...)}, true
 }
 
 // lastGap returns the days from the end of the last run that has lapsed to the
@@ -67,27 +84,4 @@ func (u *User) lastGap() (gap days.Range, found bool) {
 	}
 	gap.From = u.runFrom(earlier.Span().To).To + 1
 	return gap, u.State(gap.From) == StateMissed
-}
-
-type quote struct {
-	day  days.Day
-	cost funds
-}
-
-// quoteRepair prices each missed day of the gap, or gives the first refusal. All
-// is paid from what the user holds now, so one day's reward cannot buy the next.
-func (u *User) quoteRepair(gap days.Range) (Status, []quote) {
-	var quotes []quote
-	left := u.funds()
-	for day := gap.From; day <= gap.To; day++ {
-		if u.covers(day) {
-			continue
-		}
-		status, cost := u.quoteMakeUp(day, false, left)
-		if status != StatusMadeUp {
-			return status, nil
-		}
-		quotes, left = append(quotes, quote{day, cost}), left.minus(cost)
-	}
-	return StatusMadeUp, quotes
 }

@@ -24,36 +24,36 @@ func TestRepair(t *testing.T) {
 		{name: "nor does a new user", checkIns: "00", states: "-?"},
 		{
 			name: "joins the last two runs only", points: 25, checkIns: "1011001",
-			offer: &checkin.RepairOffer{Days: 2, Streak: 5, Price: 20, Status: madeUp}, states: "1011mm1", pointsLeft: 5,
+			offer: &checkin.RepairOffer{From: date("06-05"), Days: 2, Streak: 5, Price: 20, Status: madeUp}, states: "1011mm1", pointsLeft: 5,
 		},
 		{
 			name: "reaches across a run of no length", points: 20, checkIns: "111100000",
 			rules: func(p *checkin.Program) { p.RestDays = weekend },
-			offer: &checkin.RepairOffer{Days: 2, Streak: 6, Price: 20, Status: madeUp}, states: "1111meem?",
+			offer: &checkin.RepairOffer{From: date("06-05"), Days: 2, Streak: 6, Price: 20, Status: madeUp}, states: "1111meem?",
 		},
 		{
 			name: "takes cards first, outside the quota", points: 20, cards: 2, checkIns: "100000",
-			offer: &checkin.RepairOffer{Days: 4, Streak: 5, Price: 20, Status: madeUp}, states: "1mmmm?",
+			offer: &checkin.RepairOffer{From: date("06-02"), Days: 4, Streak: 5, Price: 20, Status: madeUp}, states: "1mmmm?",
 		},
 		{
 			name: "is all or nothing", points: 99, checkIns: "10000",
-			offer: &checkin.RepairOffer{Days: 3, Streak: 4, Price: 30, Status: checkin.StatusQuotaUsed}, states: "1000?", pointsLeft: 99,
+			offer: &checkin.RepairOffer{From: date("06-02"), Days: 3, Streak: 4, Price: 30, Status: checkin.StatusQuotaUsed}, states: "1000?", pointsLeft: 99,
 		},
 		{
 			name: "needs the window, cards or not", cards: 9, checkIns: "1000000",
-			offer: &checkin.RepairOffer{Days: 5, Streak: 6, Status: checkin.StatusOutsideWindow}, states: "100000?",
+			offer: &checkin.RepairOffer{From: date("06-02"), Days: 5, Streak: 6, Status: checkin.StatusOutsideWindow}, states: "100000?",
 		},
 		{
 			name: "cannot buy a day with the reward of the one before", points: 10, checkIns: "1000",
 			rules: func(p *checkin.Program) {
 				p.Milestones = []checkin.Milestone{{Measure: checkin.MeasureStreak, Days: 2, Reward: checkin.Reward{Points: 50, MakeUpCards: 1}}}
 			},
-			offer: &checkin.RepairOffer{Days: 2, Streak: 3, Price: 20, Status: checkin.StatusNotEnoughPoints}, states: "100?", pointsLeft: 10,
+			offer: &checkin.RepairOffer{From: date("06-02"), Days: 2, Streak: 3, Price: 20, Status: checkin.StatusNotEnoughPoints}, states: "100?", pointsLeft: 10,
 		},
 		{
 			name: "ends with the program", points: 10, checkIns: "100",
 			rules: func(p *checkin.Program) { p.ClosesOn = new(date("06-02")) },
-			offer: &checkin.RepairOffer{Days: 1, Streak: 2, Price: 10, Status: checkin.StatusClosed}, states: "10?", pointsLeft: 10,
+			offer: &checkin.RepairOffer{From: date("06-02"), Days: 1, Streak: 2, Price: 10, Status: checkin.StatusClosed}, states: "10?", pointsLeft: 10,
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -67,7 +67,7 @@ func TestRepair(t *testing.T) {
 			if test.offer != nil {
 				want = test.offer.Status
 			}
-			s.write(func(u *checkin.User) { assert.Equal(t, want, u.RepairStreak().Status) })
+			s.write(func(u *checkin.User) { assert.Equal(t, want, u.RepairStreak(checkin.MakeUpTerms{}).Status) })
 			assert.Equal(t, test.states, s.states("06-01"))
 			assert.Equal(t, test.pointsLeft, s.read().Points)
 			if want == madeUp {

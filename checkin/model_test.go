@@ -17,7 +17,10 @@ var stories = flag.Int("stories", 100, "how many random stories to play against 
 
 func TestRulesAgreeWithTheNaiveModel(t *testing.T) {
 	for seed := range *stories {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { playAgainstTheModel(t, seed) })
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			playAgainstTheModel(t, seed)
+		})
 	}
 }
 
@@ -29,6 +32,7 @@ func playAgainstTheModel(t *testing.T, seed int) {
 			want, ranked := world.Users[0].Score(board)
 			got, ok := stored.Score(board)
 			require.Equal(t, []any{want, ranked}, []any{got, ok}, "%v", board)
+			require.Equal(t, world.Users[0].GroupOn(board), stored.GroupOn(board), "%v", board)
 		}
 	})
 
@@ -96,11 +100,11 @@ func applyAction(u *checkin.User, action naive.Action) (outcome checkin.Outcome,
 	case naive.CheckIn:
 		outcome, err = u.CheckInWith(checkin.Visit{At: action.At, Amount: action.Amount, Keyed: true})
 	case naive.MakeUp:
-		outcome = u.MakeUp(action.Date, action.Free)
+		outcome = u.MakeUp(action.Date, action.Terms())
 	case naive.RepairStreak:
-		outcome = u.RepairStreak()
+		outcome = u.RepairStreak(action.Terms())
 	case naive.UndoDay:
-		outcome = u.UndoDay(action.Date)
+		outcome = u.UndoDay(action.Date, action.KeepReward)
 	case naive.ExcuseUser:
 		err = u.Excuse(action.Excuse.Range, action.Excuse.Excused)
 	case naive.Claim:
@@ -145,12 +149,19 @@ func (s *story) Read(_ string, dates days.Range) naive.State {
 	state := naive.State{
 		TimeZone: u.TimeZone(), Hidden: u.Hidden, Locked: u.Locked, Tags: u.Tags(), Group: u.Group,
 		Today: u.Today, DayEndsAt: u.DayEndsAt(), CheckedInToday: u.CheckedInToday(), AmountToday: u.AmountToday(),
+		GoalToday: u.GoalToday(), RestDaysLeft: u.RestDaysLeft(),
 		FirstCheckInOn: u.FirstCheckInOn(), TotalDays: u.TotalDays(),
 		Days: u.Streak(days.UnitDay), Weeks: u.Streak(days.UnitWeek), FullWeeks: fullWeeks, Months: u.Streak(days.UnitMonth),
-		Calendar: naive.Calendar{Bits: calendar.Bits(), Count: calendar.Count(), Days: calendar.Days()},
+		Calendar: naive.Calendar{Bits: calendar.Bits(), Count: calendar.Count()},
 		Excused:  u.ExcusedAhead(), RepairOffer: u.RepairOffer(),
 		Points: u.Points, Freezes: u.Freezes, MakeUpCards: u.MakeUpCards, MakeUpsLeft: u.MakeUpsLeft(), CycleStep: u.CycleStep(),
 		UpcomingRewards: upcoming, Chest: s.nextClaimAt(naive.Chest), Spin: s.nextClaimAt(naive.Spin),
+	}
+	for _, day := range calendar.Days() {
+		state.Calendar.Days = append(state.Calendar.Days, naive.CalendarDay{
+			Date: day.Date, State: day.State, DayOff: day.DayOff(),
+			MakeUpStatus: day.MakeUpStatus(), MakeUpOffer: day.MakeUpOffer(false), UndoReward: day.UndoReward(),
+		})
 	}
 	if !u.LastCheckInAt.IsZero() {
 		state.LastCheckInAt = &u.LastCheckInAt

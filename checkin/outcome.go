@@ -35,6 +35,7 @@ const (
 	StatusNotEnoughCards    Status = "NOT_ENOUGH_CARDS"
 	StatusUndone            Status = "UNDONE"
 	StatusDayNotCounted     Status = "DAY_NOT_COUNTED"
+	StatusPaymentUnknown    Status = "PAYMENT_UNKNOWN"
 )
 
 // LongestKeyLife is more than any Outcome's KeyUntil lies ahead. Beside the late days

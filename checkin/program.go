@@ -63,6 +63,8 @@ type Program struct {
 	LastContestID ContestID  `json:"lastContestId,omitempty" setting:"no"`
 	// RemovedContests lists those whose keys are yet to be freed.
 	RemovedContests []ContestID `json:"removedContests,omitempty" setting:"no"`
+	// HadRewards marks a program that paid for days once, and no longer does.
+	HadRewards bool `json:"hadRewards,omitempty" setting:"no"`
 	// Log holds the changes that some record may not have applied, oldest first.
 	Log []LogEntry `json:"log,omitempty" setting:"no"`
 	// LogEnd is the number of the last entry that Log ever had.

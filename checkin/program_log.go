@@ -7,13 +7,15 @@ import (
 	"daymark/checkin/days"
 )
 
-// LogEntry is a change to how every user's missed days are judged, or to whether points
+// LogEntry is a change to how every user's days are judged, or to whether points
 // expire. Records settle lazily, so it keeps what one needs to replay it at its own instant.
 type LogEntry struct {
 	Number int       `json:"number"`
 	At     time.Time `json:"at"`
 	// RestBefore is the rest days that held until At.
 	RestBefore Rest `json:"restBefore,omitzero"`
+	// GoalBefore is set if the daily goal changed at At.
+	GoalBefore *int `json:"goalBefore,omitempty"`
 	// Toggled holds the dates that became excused for everyone, or ceased to be.
 	Toggled days.Set `json:"toggled,omitzero"`
 	// ExpireMonths is the pointsExpireMonths that holds from At.
@@ -29,6 +31,9 @@ type LoggedExcuse struct {
 	MaxFreezes int              `json:"maxFreezes,omitempty"`
 	Milestones []Milestone      `json:"milestones,omitempty"`
 	TagIDs     map[string]TagID `json:"tagIds,omitempty"`
+	// Cycle is left out unless it went by the streak, since an excuse moves no other.
+	Cycle      []Reward `json:"cycle,omitempty"`
+	CycleHolds bool     `json:"cycleHolds,omitempty"`
 }
 
 func (p *Program) addToLog(entry LogEntry) {
@@ -75,10 +80,17 @@ func (u *User) applyLog() {
 
 		then.PointsExpireMonths = entry.ExpireMonths
 		u.changeExpiry()
+		if entry.GoalBefore != nil {
+			u.keepGoal(*entry.GoalBefore)
+		}
+		// Whatever the rules become, the days that were excused for nothing stay so.
+		before := u.snapshot()
+		u.Spared = u.Excused.Minus(before.rested)
 		then.Excuses = then.Excuses.Toggle(entry.Toggled)
 		if excuse := entry.Excuse; excuse != nil {
 			then.MaxFreezes, then.Milestones, then.TagIDs = excuse.MaxFreezes, excuse.Milestones, excuse.TagIDs
-			u.excusePast(excuse.Days)
+			then.Cycle, then.CycleBy, then.CycleHolds = excuse.Cycle, MeasureStreak, excuse.CycleHolds
+			u.excusePast(before, excuse.Days)
 			u.ExpiresAt = u.expiry()
 		}
 	}

@@ -46,9 +46,8 @@ func (u *User) preview(from days.Day, dayCount int) ([]DayReward, error) {
 	if err := fault.Between("days", dayCount, 1, MaxPreviewDays); err != nil {
 		return nil, err
 	}
-	unlucky, lucky := *u, *u
-	unlucky.luck, unlucky.Events = worstLuck, nil
-	lucky.luck, lucky.Events = bestLuck, nil
+	unlucky, lucky := u.imagine(), u.imagine()
+	unlucky.luck, lucky.luck = worstLuck, bestLuck
 
 	rewards := make([]DayReward, dayCount)
 	for i := range rewards {
@@ -69,8 +68,9 @@ func (u *User) rehearse(day days.Day) Reward {
 	if u.openOn(day) && !u.timeline.Skips(day) {
 		// Settling only asks whether there is an expiry, so any instant will do.
 		u.ExpiresAt = u.Now
-		due := u.count(day, StateCheckedIn)
-		paid := u.pay(due.rewards...)
+		paid := u.payOut(u.count(u.snapshot(), days.Of(day), StateCheckedIn))
+		// No later day of a preview looks back at a step, so they need not pile up.
+		u.Paid.Days = nil
 		if paid != nil {
 			return *paid
 		}

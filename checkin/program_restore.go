@@ -48,9 +48,11 @@ func (e LogEntry) check() error {
 	then := NewProgram(DefaultProgram)
 	then.RestDays, then.RestDaysPerWeek = e.RestBefore.Days, e.RestBefore.PerWeek
 	then.PointsExpireMonths = e.ExpireMonths
+	then.DailyGoal = e.GoalBefore
 	if e.Excuse == nil {
 		return then.Check()
 	}
 	then.MaxFreezes, then.Milestones, then.Tags = e.Excuse.MaxFreezes, e.Excuse.Milestones, slices.Collect(maps.Keys(e.Excuse.TagIDs))
+	then.Cycle = e.Excuse.Cycle
 	return cmp.Or(e.Excuse.Days.CheckLength(maxExcuseDays), then.Check())
 }

@@ -20,8 +20,13 @@ func (p *Program) PrepareSave(old *Program, now time.Time, secret string) (touch
 	if old == nil {
 		return false
 	}
-	if !same(p.rest(), old.rest()) || (p.PointsExpireMonths == nil) != (old.PointsExpireMonths == nil) {
-		p.addToLog(LogEntry{At: now, RestBefore: old.rest()})
+	p.HadRewards = !p.paysForDays() && (old.paysForDays() || old.HadRewards)
+	entry := LogEntry{At: now, RestBefore: old.rest()}
+	if !same(p.DailyGoal, old.DailyGoal) {
+		entry.GoalBefore = old.DailyGoal
+	}
+	if !same(p.rest(), old.rest()) || entry.GoalBefore != nil || (p.PointsExpireMonths == nil) != (old.PointsExpireMonths == nil) {
+		p.addToLog(entry)
 	}
 	return p.LogEnd != old.LogEnd ||
 		!subset(p.Leaderboards, old.Leaderboards) ||

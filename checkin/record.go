@@ -20,9 +20,14 @@ type Record struct {
 	CarriedTo   days.Day
 	// Excuses holds the dates, past and future, that are excused for this user alone.
 	Excuses days.Set
+	// Spared holds the excused days that neither a standing excuse nor the weekly
+	// allowance covered. It is kept only while the program has an allowance.
+	Spared days.Set
 	// Amounts holds only the days that a late check-in can reach, or whose
 	// WEEK_AMOUNT board can still be read.
 	Amounts []DayAmount
+	// Goals holds the goal of those days of Amounts that were begun under an earlier one.
+	Goals []DayAmount
 	// Undos counts the days that were ever undone.
 	Undos int
 
@@ -31,6 +36,8 @@ type Record struct {
 	Locked      bool
 	Suspended   bool
 	Group       string
+	// FormerGroups is oldest first.
+	FormerGroups []FormerGroup
 	// TagIDs is sorted. It may hold a removed tag's id until the next write.
 	TagIDs []TagID
 	// OwnZone is empty for a user who follows the program's zone.
@@ -38,6 +45,11 @@ type Record struct {
 	ZoneChange days.ZoneChange
 	// Skipped holds the dates that changes of zone before the last one skipped.
 	Skipped days.Set
+	// PaidSkips holds the skipped dates that cost a freeze, and FreeSkipOn is the last that was free.
+	PaidSkips  days.Set
+	FreeSkipOn days.Day
+	// MovedAt is when the user changed zone, if that was in the last 24 hours.
+	MovedAt time.Time
 
 	// WrittenAt is the earliest instant that a later read or write may use.
 	WrittenAt     time.Time
@@ -64,6 +76,10 @@ type Record struct {
 	ImportedPoints int
 	Freezes        int
 	MakeUpCards    int
+	Paid           Payments
+	// KnownFrom is the day after the last one whose payment is forgotten, or zero.
+	KnownFrom days.Day
+	Undone    *Undone
 	// MakeUpsUsed counts in the month that starts on MakeUpMonth.
 	MakeUpsUsed int
 	MakeUpMonth days.Day

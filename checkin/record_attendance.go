@@ -23,13 +23,13 @@ func (a *Attendance) covers(day days.Day) bool {
 	return a.counts(day) || a.Frozen.Has(day) || a.Excused.Has(day)
 }
 
-// setState puts day in the set of that state, if it has one, and in no other.
-func (a *Attendance) setState(day days.Day, state DayState) {
+// setState puts days in the set of that state, if it has one, and in no other.
+func (a *Attendance) setState(dates days.Set, state DayState) {
 	place := func(set *days.Set, of DayState) {
 		if state == of {
-			*set = set.Union(days.Of(day))
-		} else if set.Has(day) {
-			*set = set.Minus(days.Of(day))
+			*set = set.Union(dates)
+		} else if set.Meets(dates) {
+			*set = set.Minus(dates)
 		}
 	}
 	place(&a.CheckedIn, StateCheckedIn)

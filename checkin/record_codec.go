@@ -47,6 +47,10 @@ func DecodeRecord(data []byte) (r Record, rest []byte, err error) {
 	if data[0] < 3 && (r.FirstDayUnknown || r.Points > r.PointsEarned) {
 		r.ImportedPoints = unknownPoints
 	}
+	if counted, started := r.countedSpan(); started && data[0] < 3 {
+		// Earlier versions remembered no payments.
+		r.KnownFrom = counted.To + 1
+	}
 	return r, c.data, nil
 }
 

@@ -24,6 +24,15 @@ func (r *Record) tagged(c *codec) {
 	c.field(13, r.DaysCarried != 0, func() { integer(c, &r.DaysCarried) })
 	c.field(14, !r.Skipped.Empty(), func() { c.days(&r.Skipped) })
 	c.field(15, r.CarriedTo != 0, func() { c.day(&r.CarriedTo) })
+	c.field(16, !r.Spared.Empty(), func() { c.days(&r.Spared) })
+	c.field(17, len(r.Goals) > 0, func() { list(c, &r.Goals, c.amount) })
+	c.field(18, !r.Paid.empty(), func() { c.payments(&r.Paid) })
+	c.field(19, r.KnownFrom != 0, func() { c.day(&r.KnownFrom) })
+	c.field(20, r.Undone != nil, func() { c.undone(&r.Undone) })
+	c.field(21, !r.PaidSkips.Empty(), func() { c.days(&r.PaidSkips) })
+	c.field(22, r.FreeSkipOn != 0, func() { c.day(&r.FreeSkipOn) })
+	c.field(23, !r.MovedAt.IsZero(), func() { c.instant(&r.MovedAt) })
+	c.field(24, len(r.FormerGroups) > 0, func() { list(c, &r.FormerGroups, c.formerGroup) })
 
 	c.field(25, len(r.Lots) > 0, func() { list(c, &r.Lots, c.lot) })
 	c.field(26, len(r.Expired) > 0, func() { list(c, &r.Expired, c.lot) })
@@ -38,6 +47,11 @@ func (r *Record) tagged(c *codec) {
 func (c *codec) amount(entry *DayAmount) {
 	c.day(&entry.Day)
 	integer(c, &entry.Amount)
+}
+
+func (c *codec) formerGroup(former *FormerGroup) {
+	c.text(&former.Group)
+	c.day(&former.LeftOn)
 }
 
 // field codes one tagged field, whose value is coded by value.

@@ -23,14 +23,14 @@ var goldenRecords = map[string]checkin.Record{
 	"plain": {
 		Attendance: checkin.Attendance{CheckedIn: days.Of(date("05-01"), date("05-02"), date("05-10"))},
 		WrittenAt:  instant("05-10 08:00"), LastCheckInAt: instant("05-10 08:00"), ExpiresAt: instant("05-12"),
-		SettledTo: date("05-09"), Arrivals: []checkin.Arrival{{Day: date("05-10"), After: 8 * time.Hour}},
+		KnownFrom: date("05-11"), SettledTo: date("05-09"), Arrivals: []checkin.Arrival{{Day: date("05-10"), After: 8 * time.Hour}},
 	},
 	"full": {
 		Attendance: checkin.Attendance{
 			CheckedIn: days.Of(date("2025-12-31"), date("05-10")),
 			MadeUp:    days.Of(date("05-08")), Frozen: days.Of(date("05-09")),
 		},
-		FirstDayUnknown: true, ImportedPoints: -1, DisplayName: "Zoë", Hidden: true, OwnZone: "Asia/Tokyo",
+		KnownFrom: date("05-11"), FirstDayUnknown: true, ImportedPoints: -1, DisplayName: "Zoë", Hidden: true, OwnZone: "Asia/Tokyo",
 		ZoneChange: days.ZoneChange{Day: date("05-10"), From: instant("05-10"), Until: instant("05-11")},
 		WrittenAt:  instant("05-10 09:00").Add(time.Millisecond), LastCheckInAt: instant("05-10 08:00"),
 		SettledTo: date("05-09"), ExpiresAt: instant("05-13 15:00"),
@@ -41,15 +41,15 @@ var goldenRecords = map[string]checkin.Record{
 			{Gift: "spin", Day: date("05-10"), Hours: 20, Until: instant("05-10 11:00")},
 		},
 	},
-	"erasing": {Attendance: checkin.Attendance{CheckedIn: days.Of(days.Min)}, Erasing: true, WrittenAt: instant("1970-01-01")},
+	"erasing": {Attendance: checkin.Attendance{CheckedIn: days.Of(days.Min)}, KnownFrom: days.Min + 1, Erasing: true, WrittenAt: instant("1970-01-01")},
 }
 
 var goldenTaggedRecords = map[string]checkin.Record{
 	"caught-up": {LogApplied: 1},
 	"carried":   {DaysCarried: 1, CarriedTo: date("05-01")},
 	"full": {
-		Attendance:     checkin.Attendance{CheckedIn: days.Of(date("05-01")), Excused: days.Of(date("05-02"), date("05-03"))},
-		LongestCarried: 120, DaysCarried: 300, Excuses: days.Of(date("05-02"), date("06-01")),
+		Attendance: checkin.Attendance{CheckedIn: days.Of(date("05-01")), Excused: days.Of(date("05-02"), date("05-03"))},
+		KnownFrom:  date("05-02"), LongestCarried: 120, DaysCarried: 300, Excuses: days.Of(date("05-02"), date("06-01")),
 		Amounts: []checkin.DayAmount{{Day: date("05-01"), Amount: checkin.MaxBalance}}, Undos: 2,
 		Locked: true, Group: strings.Repeat("é", 64), TagIDs: []checkin.TagID{1, 300}, Skipped: days.Of(date("04-01")),
 		LogApplied: 7, RemindAt: instant("05-04 20:00"), RemindedTo: date("05-01"), MakeUpCards: 1000,

@@ -1,6 +1,8 @@
 package checkin
 
 import (
+	"slices"
+
 	"daymark/checkin/days"
 )
 
@@ -16,6 +18,7 @@ const (
 	MeasureWeekDays      Measure = "WEEK_DAYS"
 )
 
+// measures can only grow at its end, since records hold a place in it.
 var measures = []Measure{MeasureStreak, MeasureTotalDays, MeasureMonthDays, MeasureLongestStreak, MeasureWeekDays}
 
 // Milestone is paid when its measure reaches or jumps past Days.
@@ -27,81 +30,163 @@ type Milestone struct {
 	Tag     *string `json:"tag,omitempty"`
 }
 
-// rise is how a measure changes: counts of a and b become one count of to.
-// Only a streak has a second count, when a day joins two runs.
-type rise struct{ a, b, to int }
-
-// timesReached returns how many more times the new count reaches the milestone
-// than the old ones did between them. Only the longest streak can jump past
-// several multiples at once.
-func (m Milestone) timesReached(r rise) int {
-	switch {
-	case m.Repeats:
-		return r.to/m.Days - r.a/m.Days - r.b/m.Days
-	case max(r.a, r.b) < m.Days && m.Days <= r.to:
-		return 1
-	default:
-		return 0
+// timesHeld returns how many times some counts reach the milestone between them.
+func (m Milestone) timesHeld(tallies ...tally) (times int) {
+	for _, t := range tallies {
+		if m.Repeats {
+			times += t.count / m.Days
+		} else if t.count >= m.Days {
+			times++
+		}
 	}
+	return times
 }
 
-// growth is what giving a day a new state does to the user's counts.
-type growth struct {
-	day days.Day
-	run rise
-	// added is 1 if the day comes to count, and 0 if it is only excused.
-	added int
+// tally is a measure's count, with the days that it covers: a run, a week, a month or all.
+type tally struct {
+	days.Range
+	count int
 }
 
-// growthByCounting returns what checking in or making up day does. A frozen or
-// excused day is in one run already, so it joins nothing.
-func (u *User) growthByCounting(day days.Day) growth {
-	run := u.growthByExcusing(day).run
-	if u.covers(day) {
-		run.a, run.b = run.to, 0
-	}
-	run.to++
-	return growth{day: day, run: run, added: 1}
-}
-
-// growthByExcusing returns what excusing a missed day does.
-func (u *User) growthByExcusing(day days.Day) growth {
-	before, after := u.CountIn(u.runTo(day-1)), u.CountIn(u.runFrom(day+1))
-	return growth{day: day, run: rise{before, after, before + after}}
-}
-
-// riseOf returns how a growth changes one measure.
-func (u *User) riseOf(measure Measure, g growth) rise {
-	var count int
+// tallyAt returns the tally that holds day in one of the user's calendars.
+func (u *User) tallyAt(a *Attendance, measure Measure, day days.Day) tally {
+	span := days.Range{From: days.MinStored, To: days.MaxStored}
 	switch measure {
-	case MeasureStreak:
-		return g.run
-	case MeasureLongestStreak:
-		longest := u.LongestStreak()
-		return rise{a: longest, to: max(longest, g.run.to)}
 	case MeasureTotalDays:
-		count = u.TotalDays()
+		return tally{span, a.TotalDays() + u.DaysCarried}
+	case MeasureLongestStreak:
+		return tally{span, max(a.LongestStreak(), u.LongestCarried)}
 	case MeasureMonthDays:
-		count = u.CountIn(days.MonthOf(g.day))
+		span = days.MonthOf(day)
 	case MeasureWeekDays:
-		count = u.CountIn(u.Program.Periods(days.UnitWeek).Period(g.day))
+		span = u.weekOf(day)
+	case MeasureStreak:
+		span = days.Range{From: a.runTo(day).From, To: a.runFrom(day).To}
 	}
-	// CycleStep asks about today also once it is counted.
-	if u.counts(g.day) {
-		count--
-	}
-	return rise{a: count, to: count + g.added}
+	return tally{span, a.CountIn(span)}
 }
 
-// addMilestones adds the milestones that a growth reaches to what is due.
-func (u *User) addMilestones(due *payout, g growth) {
+// partsOf returns what a tally is in another calendar. Only a run can be several there.
+func (u *User) partsOf(whole tally, measure Measure, other *Attendance) (parts []tally) {
+	if measure != MeasureStreak {
+		return []tally{u.tallyAt(other, measure, whole.From)}
+	}
+	for counted, rest := other.counted(), whole.Range; rest.From <= rest.To && counted.Count(rest) > 0; {
+		part := u.tallyAt(other, measure, counted.Next(rest.From))
+		parts, rest.From = append(parts, part), part.To+1
+	}
+	return parts
+}
+
+// rise is how a count has grown: its parts have become the whole.
+type rise struct {
+	parts []tally
+	whole tally
+}
+
+// risesOf returns a measure's counts that hold a changed day.
+func (u *User) risesOf(measure Measure, before *Attendance, changed days.Set) (rises []rise) {
+	for day := range changed.All() {
+		if len(rises) == 0 || day > rises[len(rises)-1].whole.To {
+			whole := u.tallyAt(&u.Attendance, measure, day)
+			rises = append(rises, rise{u.partsOf(whole, measure, before), whole})
+		}
+	}
+	return rises
+}
+
+// addMilestones adds each milestone that a count now holds more often than its parts did.
+func (u *User) addMilestones(due *payout, before *Attendance, changed, counted days.Set) {
+	drawnFor, rises := changed.Span().From, map[Measure][]rise{}
+	if !counted.Empty() {
+		drawnFor = counted.Span().To
+	}
 	for i, milestone := range u.Program.Milestones {
 		if !u.qualifies(milestone.Tag) {
 			continue
 		}
-		for turn := range milestone.timesReached(u.riseOf(milestone.Measure, g)) {
-			due.milestones = append(due.milestones, milestone)
-			due.rewards = append(due.rewards, u.draw(milestone.Reward, ticket{list: "milestones", index: i, day: g.day, turn: turn}))
+		if rises[milestone.Measure] == nil {
+			rises[milestone.Measure] = u.risesOf(milestone.Measure, before, changed)
+		}
+		draw := ticket{list: "milestones", index: i, day: drawnFor}
+		for _, r := range rises[milestone.Measure] {
+			for turn := milestone.timesHeld(r.parts...) + 1; turn <= milestone.timesHeld(r.whole); turn++ {
+				if u.wasPaid(milestone, turn, r.whole) {
+					continue
+				}
+				paid := PaidMilestone{Milestone: milestone, Turn: turn, In: changed.Next(max(r.whole.From, changed.Span().From)), Day: u.Today, PaidOn: u.programDate()}
+				due.milestones = append(due.milestones, milestone)
+				due.add(u.draw(milestone.Reward, draw), 0, func(credited Reward) {
+					paid.Reward, paid.Tag = credited, nil
+					u.Paid.Milestones = append(u.Paid.Milestones, paid)
+				})
+				draw.turn++
+			}
 		}
 	}
+}
+
+// wasPaid finds a payment that an undo with keepReward has left with the user.
+func (u *User) wasPaid(m Milestone, turn int, whole tally) bool {
+	return slices.ContainsFunc(u.Paid.Milestones, func(paid PaidMilestone) bool {
+		return paid.Measure == m.Measure && paid.Days == m.Days && paid.Repeats == m.Repeats && paid.Turn == turn && whole.Contains(paid.In)
+	})
+}
+
+// joinMilestones numbers the payments of runs that have joined as those of one run.
+// That leaves no turn for a second payment of a milestone that does not repeat, so
+// it goes back, unless due is nil.
+func (u *User) joinMilestones(due *payout, before *Attendance, changed days.Set) {
+	if len(u.Paid.Milestones) == 0 {
+		return
+	}
+	for _, r := range u.risesOf(MeasureStreak, before, changed) {
+		u.reviewMilestones(due, func(paid *PaidMilestone) (stands bool) {
+			if paid.Measure != MeasureStreak || !r.whole.Contains(paid.In) {
+				return true
+			}
+			stood := paid.Turn <= paid.timesHeld(u.tallyAt(before, MeasureStreak, paid.In))
+			for _, part := range r.parts {
+				if part.To < paid.In {
+					paid.Turn += paid.timesHeld(part)
+				}
+			}
+			return !stood || paid.Turn <= paid.timesHeld(r.whole)
+		})
+	}
+}
+
+// splitMilestones follows the undoing of a day. It shares the payments of the day's
+// counts among what is left of them. Those that no part holds go back, unless due is nil.
+func (u *User) splitMilestones(due *payout, before *Attendance, day days.Day) {
+	u.reviewMilestones(due, func(paid *PaidMilestone) (stands bool) {
+		whole := u.tallyAt(before, paid.Measure, day)
+		if !whole.Contains(paid.In) || paid.Turn > paid.timesHeld(whole) {
+			return true
+		}
+		turn := paid.Turn
+		for _, part := range u.partsOf(whole, paid.Measure, &u.Attendance) {
+			if paid.Turn = turn; paid.Measure == MeasureStreak {
+				paid.In = u.counted().Next(part.From)
+			}
+			if turn -= paid.timesHeld(part); turn <= 0 {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// reviewMilestones lets review change each remembered payment, and takes back
+// those that no longer stand.
+func (u *User) reviewMilestones(due *payout, review func(*PaidMilestone) (stands bool)) {
+	var kept []PaidMilestone
+	for _, paid := range u.Paid.Milestones {
+		if review(&paid) || due == nil {
+			kept = append(kept, paid)
+		} else {
+			due.add(paid.Reward.negated(), paid.PaidOn, nil)
+		}
+	}
+	u.Paid.Milestones = kept
 }

@@ -79,7 +79,7 @@ func TestAmountsNeverWrap(t *testing.T) {
 		p.Cycle, p.Milestones = []checkin.Reward{big}, []checkin.Milestone{milestone, milestone}
 	})
 	assert.Equal(t, &checkin.Reward{
-		Points: checkin.MaxBalance, Items: []checkin.Item{{Name: "MB", Quantity: 2 * billion}, {Name: "MB", Quantity: billion}},
+		Points: checkin.MaxBalance, Items: []checkin.Item{{Name: "MB", Quantity: checkin.MaxBalance}, {Name: "MB", Quantity: 3*billion - checkin.MaxBalance}},
 	}, s.at("05-01").checkIn().Reward)
 
 	_, err := s.user().Adjust(checkin.Adjustment{Points: 1})

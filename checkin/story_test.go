@@ -97,7 +97,9 @@ func (s *story) checkInDaily(first, bits string) {
 }
 
 func (s *story) makeUp(day string, free bool) checkin.Outcome {
-	return s.try(func(u *checkin.User) (checkin.Outcome, error) { return u.MakeUp(date(day), free), nil })
+	return s.try(func(u *checkin.User) (checkin.Outcome, error) {
+		return u.MakeUp(date(day), checkin.MakeUpTerms{Free: free}), nil
+	})
 }
 
 func (s *story) claim(gift string) checkin.Status {
@@ -173,7 +175,7 @@ func (s *story) visit(at string, amount int) checkin.Outcome {
 }
 
 func (s *story) undo(day string) checkin.Outcome {
-	return s.try(func(u *checkin.User) (checkin.Outcome, error) { return u.UndoDay(date(day)), nil })
+	return s.try(func(u *checkin.User) (checkin.Outcome, error) { return u.UndoDay(date(day), false), nil })
 }
 
 func (s *story) give(change checkin.Adjustment) checkin.Status {

@@ -57,30 +57,52 @@ func (u *User) liveRun() days.Range {
 
 func (u *User) currentStreak() int { return u.CountIn(u.liveRun()) }
 
-// periodStreak counts weeks or months, in which frozen and excused days play no part.
+// periodStreak counts weeks or months. Each uncounted day that an excuse names lowers
+// what its period needs, and one that then needs none and has none only keeps the run.
 func (u *User) periodStreak(unit days.Unit, minDays int) (streak Streak) {
 	counted, periods := u.counted(), u.Program.Periods(unit)
 	if counted.Empty() {
 		return streak
 	}
-	// lastChance is the end of the period after the last one that counted.
-	var startedOn, lastChance days.Day
-	for rest := counted.Span(); rest.From <= rest.To; {
-		day := counted.Next(rest.From)
-		period := periods.Period(day)
-		rest.From = period.To + 1
-		if counted.Count(period) < minDays {
-			continue
+	named := u.Excuses.Union(u.Program.Excuses).Minus(counted)
+	for period := periods.Period(counted.Span().From); period.From <= u.Today || streak.Current > 0; period = periods.Next(period) {
+		has := counted.Count(period)
+		switch enough := has+named.Count(period) >= minDays; {
+		case enough && has > 0:
+			if streak.Current == 0 {
+				streak.StartedOn = new(counted.Next(period.From))
+			}
+			streak.Current++
+			streak.Longest = max(streak.Longest, streak.Current)
+		case enough:
+		case period.To >= u.Today && streak.Current > 0:
+			streak.ExpiresAt = new(u.timeline.End(period.To))
+			return streak
+		default:
+			streak = Streak{Longest: streak.Longest}
 		}
-		if streak.Current == 0 || day > lastChance {
-			startedOn, streak.Current = day, 0
-		}
-		streak.Current++
-		streak.Longest, lastChance = max(streak.Longest, streak.Current), periods.Next(period).To
 	}
-	if streak.Current == 0 || u.Today > lastChance {
-		return Streak{Longest: streak.Longest}
+	return streak
+}
+
+// SharedStreak returns the streak that two settled users share, from since on. A day
+// counts if both counted it, and keeps the run if neither has missed it.
+func (u *User) SharedStreak(friend *User, since *days.Day) Streak {
+	today := max(u.Today, friend.Today)
+	notMissed := func(user *User) days.Set {
+		return user.covered().Union(days.In(days.Range{From: user.Today, To: today}))
 	}
-	streak.StartedOn, streak.ExpiresAt = &startedOn, new(u.timeline.End(lastChance))
+	kept := notMissed(u).Intersect(notMissed(friend))
+	if since != nil {
+		kept = kept.From(*since)
+	}
+	shared := Attendance{CheckedIn: kept.Intersect(u.counted()).Intersect(friend.counted())}
+	shared.Excused = kept.Minus(shared.CheckedIn)
+
+	run := shared.runTo(today)
+	streak := Streak{Current: shared.CountIn(run), Longest: shared.LongestStreak()}
+	if streak.Current > 0 {
+		streak.StartedOn, streak.ExpiresAt = new(shared.CheckedIn.Next(run.From)), new(days.Earlier(u.expiry(), friend.expiry()))
+	}
 	return streak
 }

@@ -15,7 +15,8 @@ func (u *User) nextReminder() time.Time {
 	}
 	for j := u.judgeAhead(); j.alive; {
 		verdict := j.next()
-		atRisk := verdict == dayFrozen || verdict == dayLost
+		// Nobody can check in on a date that travel skips.
+		atRisk := (verdict == dayFrozen || verdict == dayLost) && !u.timeline.Skips(j.day)
 		if atRisk && j.day > u.RemindedTo && u.openOn(j.day) {
 			// Travel can leave a day shorter than the notice.
 			return days.Later(j.end.Add(-time.Duration(*hours)*time.Hour), u.timeline.Start(j.day))

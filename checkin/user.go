@@ -54,6 +54,13 @@ func (u *User) locate() error {
 	return nil
 }
 
+// imagine returns a copy on which a rule can be tried.
+func (u *User) imagine() *User {
+	other := *u
+	other.Events, other.Movements = nil, nil
+	return &other
+}
+
 // touch ends every rule that changes the record.
 func (u *User) touch() {
 	u.Changed = true
@@ -67,9 +74,15 @@ func (u *User) derive() {
 	u.ExpiresAt, u.RemindAt = u.expiry(), u.nextReminder()
 	u.dropRemovedTags()
 	u.tidyContests()
+	u.dropNeedlessSpared()
+	u.forgetTravel()
+	if !u.mayHaveBeenPaid() {
+		u.KnownFrom = 0
+	}
 
 	// A board can be read for one period after its own, by the program's date.
 	today := u.programDate()
+	u.dropFormerGroups(today)
 	u.dropArrivals(days.Range{From: days.MinStored, To: today - 2})
 	lastWeek := u.Program.Periods(days.UnitWeek).Period(today - days.PerWeek)
 	u.dropAmounts(days.Range{From: days.MinStored, To: min(lastWeek.From, u.Today-maxLateDays) - 1})

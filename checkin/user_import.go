@@ -85,30 +85,26 @@ func (u *User) Import(past Past) (added int, done bool, err error) {
 	u.applyLog()
 	u.moveAheadTo(history)
 
-	// The newest days go first, and with them all that are not yet settled:
-	// a day that the import fills must not spend a freeze or lose the streak.
-	missing := slices.Collect(history.CheckedIn.Minus(u.CheckedIn).All())
-	held := max(0, len(missing)-sliceDays)
-	for held > 0 && !u.ExpiresAt.IsZero() && missing[held-1] > u.SettledTo {
-		held--
-	}
-	merged := Attendance{CheckedIn: u.CheckedIn.Union(days.Of(missing[held:]...))}
-	merged.MadeUp = u.MadeUp.Union(history.MadeUp.Minus(history.CheckedIn)).Minus(merged.CheckedIn)
-	merged.Excused = u.Excused.Union(history.Excused.Minus(history.CheckedIn)).Minus(merged.counted())
-	merged.Frozen = u.Frozen.Union(history.Frozen.Minus(history.CheckedIn)).Minus(merged.counted()).Minus(merged.Excused)
-	added = len(missing) - held + merged.MadeUp.Minus(u.MadeUp).Len() +
-		merged.Frozen.Minus(u.Frozen).Len() + merged.Excused.Minus(u.Excused).Len()
+	merged := Attendance{CheckedIn: u.CheckedIn.Union(history.CheckedIn)}
+	merged.MadeUp = u.MadeUp.Union(history.MadeUp).Minus(merged.CheckedIn)
+	merged.Excused = u.Excused.Union(history.Excused).Minus(merged.counted())
+	merged.Frozen = u.Frozen.Union(history.Frozen).Minus(merged.counted()).Minus(merged.Excused)
+	changes := merged.CheckedIn.Minus(u.CheckedIn).Union(merged.MadeUp.Minus(u.MadeUp)).
+		Union(merged.Excused.Minus(u.Excused)).Union(merged.Frozen.Minus(u.Frozen))
+
+	// Every slice judges the whole past, and then holds back its oldest new check-ins.
+	fresh := slices.Collect(history.CheckedIn.Minus(u.covered()).All())
+	held := days.Of(fresh[:max(0, len(fresh)-sliceDays)]...)
+	added = changes.Len() - held.Len()
 
 	// An earlier check-in on record shows that the first day is known after all.
 	unknown := u.FirstDayUnknown || past.FirstDayUnknown && !history.CheckedIn.Empty() &&
 		(u.CheckedIn.Empty() || history.CheckedIn.Span().From <= u.CheckedIn.Span().From)
 
-	before, oldFirstDay := u.Record, u.firstDay()
-	u.Attendance, u.FirstDayUnknown, u.LastCheckInAt = merged, unknown, days.Later(u.LastCheckInAt, lastAt)
+	before := u.Record
+	u.takeDays(merged, changes)
+	u.CheckedIn, u.FirstDayUnknown, u.LastCheckInAt = u.CheckedIn.Minus(held), unknown, days.Later(u.LastCheckInAt, lastAt)
 	u.carryOver(past, history, u.counted().Minus(before.counted()))
-	u.closeDays()
-	u.excuseUnjudged(days.Range{From: u.firstDay() + 1, To: oldFirstDay - 1})
-
 	u.followBalance(past.Points)
 
 	changed := u.Changed || added > 0 || unknown != before.FirstDayUnknown || lastAt.After(before.LastCheckInAt) ||
@@ -116,7 +112,28 @@ func (u *User) Import(past Past) (added int, done bool, err error) {
 	if changed {
 		u.touch()
 	}
-	return added, held == 0, nil
+	return added, held.Empty(), nil
+}
+
+// takeDays replaces the calendar with one in which those days are better, and only
+// then settles, so that a day which it fills spends no freeze and loses no streak.
+func (u *User) takeDays(merged Attendance, changes days.Set) {
+	before, oldFirstDay := u.snapshot(), u.firstDay()
+	u.Attendance, u.Spared = merged, u.Spared.Union(merged.Excused.Minus(u.Excused))
+	u.closeDays()
+	if changes.Empty() {
+		return
+	}
+	u.excuseUnjudged(days.Range{From: u.firstDay() + 1, To: oldFirstDay - 1})
+	u.Freezes += min(u.judgeAgain(before, changes.Span().From), u.roomForFreezes())
+
+	u.Paid, u.Undone = u.Paid.clone(), nil
+	u.joinMilestones(nil, &before.Attendance, u.covered().Minus(before.covered()).Union(changes))
+	for day := range u.counted().Minus(before.counted()).From(u.Today - rememberedDays).All() {
+		if u.forgot(day) {
+			u.remember(day).PaidOn = day
+		}
+	}
 }
 
 // easternmost is the zone in which a date begins first.

@@ -216,7 +216,7 @@ func TestImportCarriesOverRecordsThatTheCalendarCannotShow(t *testing.T) {
 	assert.Equal(t, []int{301, 120, 202, 110}, totals(), "also those inside the calendar")
 
 	user := m.on(10)
-	user.UndoDay(user.Today - 2)
+	user.UndoDay(user.Today-2, false)
 	m.stored = user.Record
 	m.imports(pastOf(pastRun(checkin.StateCheckedIn, 8, 8)))
 	assert.Equal(t, 301, totals()[0], "but a day that the table listed was never carried over")

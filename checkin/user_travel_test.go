@@ -72,13 +72,20 @@ func TestASkippedDate(t *testing.T) {
 	})
 }
 
-func TestMovingDoesNotRestartTheRaceForEarliest(t *testing.T) {
+func TestAChangeOfZoneKeepsAUserOffEarliestForADay(t *testing.T) {
 	s := newStory(t, in("UTC"))
-	s.checkInDaily("06-01", "1")
-	s.at("06-02 07:00").move("America/Los_Angeles")
+	early := func(day string) bool {
+		_, ranked := s.read().Score(checkin.Board{By: checkin.ByEarliest, Day: date(day)})
+		return ranked
+	}
+	s.at("06-01 00:01").move("UTC")
 	s.checkIn()
-	score, _ := s.read().Score(checkin.Board{By: checkin.ByEarliest, Day: date("06-02")})
-	assert.Equal(t, 7*time.Hour, time.Duration(score)*time.Millisecond)
+	assert.True(t, early("06-01"), "naming the zone that they are in is no change")
+	s.at("06-02 07:00").move("America/Los_Angeles")
+	s.at("06-03 06:59").checkIn()
+	assert.False(t, early("06-02"))
+	s.at("06-03 07:00").checkIn()
+	assert.True(t, early("06-03"))
 }
 
 // The user tries every zone, west and east in turn, each half hour for ten days.

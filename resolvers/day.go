@@ -22,7 +22,7 @@ func (m mutation) MakeUp(ctx context.Context, in graph.MakeUpInput) (*store.Resu
 	if err != nil {
 		return nil, err
 	}
-	return m.store.MakeUp(ctx, call, in.Date, in.Free)
+	return m.store.MakeUp(ctx, call, in.Date, checkin.MakeUpTerms{Free: in.Free, MaxPrice: in.MaxPrice})
 }
 
 func (m mutation) RepairStreak(ctx context.Context, in graph.RepairStreakInput) (*store.Result, error) {
@@ -30,15 +30,23 @@ func (m mutation) RepairStreak(ctx context.Context, in graph.RepairStreakInput) 
 	if err != nil {
 		return nil, err
 	}
-	return m.store.RepairStreak(ctx, call)
+	return m.store.RepairStreak(ctx, call, checkin.MakeUpTerms{MaxPrice: in.MaxPrice, From: in.From})
 }
 
 func (m mutation) UndoDay(ctx context.Context, in graph.UndoDayInput) (*store.Result, error) {
 	call := store.Call{Program: in.Program, UserID: in.UserID, IdempotencyKey: in.IdempotencyKey}
-	return m.store.UndoDay(ctx, call, in.Date)
+	return m.store.UndoDay(ctx, call, in.Date, in.KeepReward)
 }
 
 func (m mutation) ExcuseUser(ctx context.Context, in graph.ExcuseUserInput) (*store.Result, error) {
 	call := store.Call{Program: in.Program, UserID: in.UserID}
 	return m.store.ExcuseUser(ctx, call, days.Range{From: in.From, To: in.To}, in.Excused)
+}
+
+func (r user) StreakWith(ctx context.Context, u *checkin.User, userID string, since *days.Day) (*checkin.Streak, error) {
+	friend, err := r.store.User(ctx, u.Program.ID, userID)
+	if err != nil {
+		return nil, err
+	}
+	return new(u.SharedStreak(friend, since)), nil
 }

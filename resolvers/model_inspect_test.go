@@ -77,9 +77,21 @@ func (a *modelledAPI) inspect(world *naive.World) {
 	}
 	a.compareCounts(world)
 	a.compareTotals(world)
-	for _, user := range world.Users {
+	for i, user := range world.Users {
 		a.compareHistory(user.ID, world.Program.HistoryLength)
+		a.compareSharedStreak(user, world.Users[(i+1)%len(world.Users)])
 	}
+}
+
+func (a *modelledAPI) compareSharedStreak(user, friend *naive.User) {
+	var data struct {
+		User struct{ StreakWith checkin.Streak }
+	}
+	a.client().Into(a.t, &data, `query($program: ID!, $userId: ID, $friend: ID!) {
+		user(program: $program, userId: $userId) { streakWith(userId: $friend) { current longest } }
+	}`, apitest.Vars{"program": a.program, "userId": user.ID, "friend": friend.ID})
+	current, longest := user.StreakWith(friend)
+	require.Equal(a.t, checkin.Streak{Current: current, Longest: longest}, data.User.StreakWith, "%s with %s", user.ID, friend.ID)
 }
 
 func (a *modelledAPI) compareBoard(users []*naive.User, board checkin.Board, group *string) {
@@ -88,7 +100,7 @@ func (a *modelledAPI) compareBoard(users []*naive.User, board checkin.Board, gro
 		vars["date"] = board.Day
 	}
 	members := func(users []*naive.User) []*naive.User {
-		return slices.DeleteFunc(slices.Clone(users), func(user *naive.User) bool { return group != nil && user.Group != *group })
+		return slices.DeleteFunc(slices.Clone(users), func(user *naive.User) bool { return group != nil && user.GroupOn(board) != *group })
 	}
 	type view struct {
 		Size    int

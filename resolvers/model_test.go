@@ -140,12 +140,13 @@ func (a *modelledAPI) Do(action naive.Action) naive.Answer {
 		input["at"], input["amount"] = action.At, action.Amount
 		selection += " date " + wholeMilestones + wholeBonuses
 	case naive.MakeUp:
-		input["date"], input["free"] = action.Date, action.Free
+		input["date"], input["free"], input["maxPrice"] = action.Date, action.Free, action.MaxPrice
 		selection += wholeMilestones
 	case naive.RepairStreak:
+		input["from"], input["maxPrice"] = action.From, action.MaxPrice
 		selection += wholeMilestones
 	case naive.UndoDay:
-		input["date"] = action.Date
+		input["date"], input["keepReward"] = action.Date, action.KeepReward
 	case naive.Claim:
 		input["gift"] = action.Gift
 	case naive.BuyFreeze:
@@ -216,12 +217,14 @@ func (a *modelledAPI) Read(userID string, days days.Range) naive.State {
 			timeZone hidden locked tags group today dayEndsAt checkedInToday amountToday firstCheckInOn lastCheckInAt totalDays
 			days: streak { ...streak } months: streak(unit: MONTH) { ...streak }
 			weeks: streak(unit: WEEK) { ...streak } fullWeeks: streak(unit: WEEK, minDays: $fullWeek) { ...streak }
-			calendar(from: $from, to: $to) { bits count days { date state makeUpStatus } }
-			excused { from to } repairOffer { days streak price status }
+			calendar(from: $from, to: $to) { bits count days { date state dayOff makeUpStatus makeUpOffer { ...offer } undoReward { ...reward } } }
+			excused { from to } repairOffer { ...offer } goalToday restDaysLeft
 			points freezes makeUpCards makeUpsLeft cycleStep upcomingRewards(days: $upcoming) { date `+wholeReward+` }
 			chest: nextClaimAt(gift: "chest") spin: nextClaimAt(gift: "spin")
 		}
 	}
+	fragment offer on RepairOffer { from days streak price status reward { ...reward } }
+	fragment reward on Reward { points freezes makeUpCards items { name quantity } }
 	fragment streak on Streak { current longest startedOn expiresAt }`, apitest.Vars{
 		"program": a.program, "userId": userID, "from": days.From, "to": days.To, "fullWeek": naive.FullWeek, "upcoming": naive.Upcoming,
 	})

@@ -62,26 +62,47 @@ func (s *Store) CheckIn(ctx context.Context, call Call, visit checkin.Visit) (*R
 }
 
 // MakeUp fills a missed day.
-func (s *Store) MakeUp(ctx context.Context, call Call, day days.Day, free bool) (*Result, error) {
+func (s *Store) MakeUp(ctx context.Context, call Call, day days.Day, terms checkin.MakeUpTerms) (*Result, error) {
+	if err := terms.Check(); err != nil {
+		return nil, err
+	}
 	return s.act(ctx, Change{
-		Call: call, Mutation: "makeUp", Arguments: fmt.Sprint(day, free),
-		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.MakeUp(day, free), nil },
+		Call: call, Mutation: "makeUp", Arguments: fmt.Sprint(day, terms.Free) + agreed(terms),
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.MakeUp(day, terms), nil },
 	}, checkin.ActionMakeUp)
 }
 
 // RepairStreak makes up all the days of the user's repair offer, or none.
-func (s *Store) RepairStreak(ctx context.Context, call Call) (*Result, error) {
+func (s *Store) RepairStreak(ctx context.Context, call Call, terms checkin.MakeUpTerms) (*Result, error) {
+	if err := terms.Check(); err != nil {
+		return nil, err
+	}
 	return s.act(ctx, Change{
-		Call: call, Mutation: "repairStreak",
-		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.RepairStreak(), nil },
+		Call: call, Mutation: "repairStreak", Arguments: agreed(terms),
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.RepairStreak(terms), nil },
 	}, checkin.ActionMakeUp)
 }
 
+// agreed spells what a user agreed to, for a receipt. What is left out adds nothing.
+func agreed(terms checkin.MakeUpTerms) (arguments string) {
+	if terms.MaxPrice != nil {
+		arguments += fmt.Sprint(" maxPrice ", *terms.MaxPrice)
+	}
+	if terms.From != nil {
+		arguments += fmt.Sprint(" from ", *terms.From)
+	}
+	return arguments
+}
+
 // UndoDay takes back a check-in or a make-up.
-func (s *Store) UndoDay(ctx context.Context, call Call, day days.Day) (*Result, error) {
+func (s *Store) UndoDay(ctx context.Context, call Call, day days.Day, keepReward bool) (*Result, error) {
+	arguments := day.String()
+	if keepReward {
+		arguments += " keepReward"
+	}
 	return s.Write(ctx, Change{
-		Call: call, Mutation: "undoDay", Arguments: day.String(),
-		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.UndoDay(day), nil },
+		Call: call, Mutation: "undoDay", Arguments: arguments,
+		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.UndoDay(day, keepReward), nil },
 	})
 }
 

@@ -36,7 +36,7 @@ func TestARepairOfTwoYearsFitsInACommandThatHostedServicesTake(t *testing.T) {
 		_, err := s.Adjust(ctx, ann, checkin.Adjustment{Points: 10_000})
 		require.NoError(t, err)
 
-		repaired, err := s.RepairStreak(ctx, ann)
+		repaired, err := s.RepairStreak(ctx, ann, checkin.MakeUpTerms{})
 		require.NoError(t, err)
 		require.Equal(t, checkin.StatusMadeUp, repaired.Status)
 		assert.LessOrEqual(t, most.Load(), int64(3000))

@@ -116,6 +116,19 @@ func (s Set) Minus(other Set) Set {
 	return Set{s.base, words}.trimmed()
 }
 
+// Intersect returns the days that are in both sets.
+func (s Set) Intersect(other Set) Set { return s.Minus(s.Minus(other)) }
+
+// Meets reports whether the sets share a day.
+func (s Set) Meets(other Set) bool {
+	for i, word := range other.words {
+		if word&s.word(other.base+i) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Toggle returns the days that are in just one of the sets.
 func (s Set) Toggle(other Set) Set { return s.Minus(other).Union(other.Minus(s)) }
 

@@ -139,7 +139,7 @@ func (h habit) visit(user *checkin.User) error {
 	}
 	user.CheckIn()
 	if user.State(user.Today-2) == checkin.StateCheckedIn && h.chance(h.keenness/3) {
-		user.MakeUp(user.Today-1, false)
+		user.MakeUp(user.Today-1, checkin.MakeUpTerms{})
 	}
 	if user.Freezes == 0 && h.chance(h.keenness/20) {
 		if _, err := user.BuyFreeze(nil); err != nil {

@@ -100,7 +100,7 @@ func (m *audience) change(t *testing.T, r *rand.Rand, s *store.Store, call store
 	case 12:
 		if dates := m.days[id]; len(dates) > 0 && slices.Min(dates) < slices.Max(dates) {
 			undone := []days.Day{slices.Min(dates), slices.Max(dates)}[r.IntN(2)]
-			_, err = s.UndoDay(t.Context(), call, undone)
+			_, err = s.UndoDay(t.Context(), call, undone, false)
 			m.days[id] = slices.DeleteFunc(dates, func(day days.Day) bool { return day == undone })
 		}
 	default:

@@ -40,7 +40,7 @@ func TestTotalsAgreeWithTheBalancesOfRandomCalls(t *testing.T) {
 			case 0:
 				result, err = s.BuyFreeze(ctx, call, nil)
 			case 1:
-				result, err = s.MakeUp(ctx, call, first+days.Day(day-1), false)
+				result, err = s.MakeUp(ctx, call, first+days.Day(day-1), checkin.MakeUpTerms{})
 			case 2:
 				sum, sign = &adjusted[day], 1
 				result, err = s.Adjust(ctx, call, checkin.Adjustment{Points: r.IntN(100) - 60})

@@ -60,7 +60,7 @@ func (r ranking) eachRecord(ctx context.Context, userIDs []string, visit func(i 
 func (r ranking) scoreOf(record *checkin.Record) (score int, ranked bool) {
 	score, ranked = record.Score(r.board)
 	lapsed := r.board.By.Lapses() && !record.ExpiresAt.After(r.instant())
-	return score, ranked && !lapsed && !record.OffBoards() && (r.group == "" || r.group == record.Group)
+	return score, ranked && !lapsed && !record.OffBoards() && (r.group == "" || r.group == record.GroupOn(r.board))
 }
 
 func (r ranking) standingOf(userID string, record *checkin.Record) (layout.Standing, bool) {

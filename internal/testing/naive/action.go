@@ -35,8 +35,12 @@ type Action struct {
 	Amount *int       `json:",omitzero"`
 	Date   days.Day   `json:",omitzero"`
 	Free   bool       `json:",omitzero"`
-	Gift   string     `json:",omitzero"`
-	Excuse Excuse     `json:",omitzero"`
+	// MaxPrice and From are the terms of an offer.
+	MaxPrice   *int      `json:",omitzero"`
+	From       *days.Day `json:",omitzero"`
+	KeepReward bool      `json:",omitzero"`
+	Gift       string    `json:",omitzero"`
+	Excuse     Excuse    `json:",omitzero"`
 
 	Points, Freezes, Cards int             `json:",omitzero"`
 	Note                   *string         `json:",omitzero"`
@@ -46,6 +50,11 @@ type Action struct {
 	Days map[days.Day]checkin.DayState `json:",omitzero"`
 	// With Date and Points, these are a row of a streak table.
 	Streak, Longest, Total int `json:",omitzero"`
+}
+
+// Terms returns those of a make-up or a repair.
+func (a Action) Terms() checkin.MakeUpTerms {
+	return checkin.MakeUpTerms{Free: a.Free, MaxPrice: a.MaxPrice, From: a.From}
 }
 
 // Excuse excuses a range of days, or withdraws the excuse.
@@ -69,11 +78,11 @@ func (u *User) do(action Action) Answer {
 	case CheckIn:
 		return u.checkIn(action.At, action.Amount)
 	case MakeUp:
-		return u.makeUp(action.Date, action.Free)
+		return u.buy([]days.Day{action.Date}, nil, action.Terms())
 	case RepairStreak:
-		return u.repair()
+		return u.repair(action.Terms())
 	case UndoDay:
-		return u.undo(action.Date)
+		return u.undo(action.Date, action.KeepReward)
 	case Claim:
 		return u.claim(action.Gift)
 	case BuyFreeze:
@@ -111,47 +120,61 @@ func (u *User) checkIn(at *time.Time, amount *int) Answer {
 	case program.DailyGoal != nil:
 		u.amounts[day]++
 	}
+	if program.DailyGoal != nil && u.goals[day] == 0 {
+		u.goals[day] = *program.DailyGoal
+	}
 	switch {
 	case u.counts(day):
 		return Answer{Status: "ALREADY_CHECKED_IN", Date: day}
-	case program.DailyGoal != nil && u.amounts[day] < *program.DailyGoal:
+	case program.DailyGoal != nil && u.amounts[day] < u.goals[day]:
 		return Answer{Status: "PROGRESSED", Date: day}
 	}
 
-	wasFrozen := u.days[day] == frozen
-	owed := u.count(day, checkedIn)
-	if wasFrozen {
-		owed.freezes++
-	}
-	if day == u.today {
+	owed := u.count([]days.Day{day}, checkedIn)
+	if day == u.today && u.now.Sub(u.movedAt) >= 24*time.Hour {
 		u.arrivals[day] = u.now.Sub(u.dayStart)
 	}
 	if u.lastAt == nil || instant.After(*u.lastAt) {
 		u.lastAt = &instant
 	}
-	reward := u.pay(owed)
+	reward := u.settle(owed, true)
 	u.report(checkin.Event{Type: "CHECKED_IN", Date: &day, Reward: reward})
 	return Answer{Status: "CHECKED_IN", Date: day, Reward: reward, Milestones: owed.milestones, Bonuses: owed.bonuses}
 }
 
-func (u *User) undo(day days.Day) Answer {
-	if !u.counts(day) {
+func (u *User) undo(day days.Day, keepReward bool) Answer {
+	switch {
+	case !u.counts(day):
 		return Answer{Status: "DAY_NOT_COUNTED"}
+	case !keepReward && !u.knows(day):
+		return Answer{Status: "PAYMENT_UNKNOWN"}
 	}
-	state := u.days[day]
+	before, state := u.imagine(), u.days[day]
 	delete(u.days, day)
 	if day < u.today && u.isDayOff(day) {
 		u.days[day] = excused
 	}
 	u.undone[day] = true
 	delete(u.amounts, day)
+	delete(u.goals, day)
 	delete(u.arrivals, day)
 	if state == checkedIn && !u.checkedInAfter(day) {
 		// The time of the check-in before it was not kept.
 		u.lastAt = nil
 	}
-	u.judgeBackwards()
-	reward := u.takeBack(u.imagine().count(day, state))
+	u.judgeAgain(before, day)
+	var owed bill
+	if keepReward {
+		u.splitMilestones(nil, before, day)
+	} else {
+		u.takeDay(&owed, day)
+		u.splitMilestones(&owed, before, day)
+	}
+	everPaid := u.world.everPaid || u.earned > 0
+	reward := u.settle(owed, true)
+	if u.lastUndo = nil; everPaid {
+		u.lastUndo = &undoing{day, u.today, goodsOf(reward), before.memory}
+	}
 	u.report(checkin.Event{Type: "DAY_UNDONE", Date: &day, Reward: reward})
 	return Answer{Status: "UNDONE", Reward: reward}
 }
@@ -196,7 +219,7 @@ func (u *User) update(profile checkin.Profile) {
 		u.Locked = *profile.Locked
 	}
 	if profile.Group != nil {
-		u.Group = *profile.Group
+		u.join(*profile.Group)
 	}
 	for _, tag := range profile.AddTags {
 		u.tags[tag] = true

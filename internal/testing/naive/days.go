@@ -29,10 +29,16 @@ func (u *User) endDay() {
 	u.skipped[u.today] = u.dayStart.Equal(u.dayEnd)
 	if _, started := u.start(); started && !u.counts(u.today) {
 		state, streak := u.verdict(), u.streak()
-		u.days[u.today] = state
-		if state == frozen && !u.skipped[u.today] {
+		switch {
+		case u.skipsForFree():
+			u.freeSkip = u.today
+		case state == frozen:
 			u.freezes--
+			u.paidSkips[u.today] = u.skipped[u.today]
+		case state == excused && !u.isDayOff(u.today):
+			u.rested[u.today] = true
 		}
+		u.days[u.today] = state
 		if state == missed && streak > 0 {
 			u.events = append(u.events, checkin.Event{Type: "STREAK_LOST", At: u.dayEnd, Streak: &streak, PointsAfter: new(u.points)})
 		}
@@ -40,22 +46,22 @@ func (u *User) endDay() {
 	u.today++
 	u.dayStart, u.dayEnd = u.dayEnd, latest(u.dayEnd, u.shows(u.today+1, 0))
 	u.starts[u.today] = u.dayStart
+	u.forget()
+}
+
+func (u *User) skipsForFree() bool {
+	return u.streak() > 0 && u.skipped[u.today] && u.today-u.freeSkip >= 30
 }
 
 // verdict returns what today becomes if it ends without a check-in.
 func (u *User) verdict() checkin.DayState {
-	live, rested := u.streak() > 0, 0
-	for day := u.world.startOf(days.UnitWeek, u.today); day < u.today; day++ {
-		if u.days[day] == excused {
-			rested++
-		}
-	}
+	live := u.streak() > 0
 	switch {
-	case live && u.skipped[u.today]:
+	case u.skipsForFree():
 		return frozen
 	case u.isDayOff(u.today):
 		return excused
-	case live && rested < u.world.Program.RestDaysPerWeek:
+	case live && u.restsLeft(u.today) > 0:
 		return excused
 	case live && u.freezes > 0:
 		return frozen
@@ -196,26 +202,51 @@ func (u *User) dayStreak() checkin.Streak {
 	return streak
 }
 
+// needs returns how many counted days the period that holds day needs.
+func (u *User) needs(unit days.Unit, day days.Day, minDays int) int {
+	for other, last := u.world.startOf(unit, day), u.world.endOf(unit, day); other <= last; other++ {
+		if !u.counts(other) && (u.excuses[other] || u.world.excuses[other]) {
+			minDays--
+		}
+	}
+	return minDays
+}
+
 func (u *User) periodStreak(unit days.Unit, minDays int) (streak checkin.Streak) {
 	start, started := u.start()
-	var lastCounted days.Day
-	for day := u.world.startOf(unit, start); started && day <= u.today; day = u.world.endOf(unit, day) + 1 {
-		end := u.world.endOf(unit, day)
+	for day := u.world.startOf(unit, start); started && streak.ExpiresAt == nil; day = u.world.endOf(unit, day) + 1 {
+		has, end := u.countIn(unit, day), u.world.endOf(unit, day)
 		switch {
-		case u.countIn(unit, day) >= minDays:
+		case has < u.needs(unit, day, minDays) && end < u.today:
+			streak = checkin.Streak{Longest: streak.Longest}
+		case has < u.needs(unit, day, minDays) && streak.Current == 0:
+			return streak
+		case has < u.needs(unit, day, minDays):
+			streak.ExpiresAt = new(u.endOfDay(end))
+		case has > 0:
 			streak.Current++
-			streak.Longest, lastCounted = max(streak.Longest, streak.Current), end
+			streak.Longest = max(streak.Longest, streak.Current)
 			for first := day; streak.StartedOn == nil; first++ {
 				if u.counts(first) {
 					streak.StartedOn = new(first)
 				}
 			}
-		case end < u.today:
-			streak = checkin.Streak{Longest: streak.Longest}
 		}
 	}
-	if streak.Current > 0 {
-		streak.ExpiresAt = new(u.endOfDay(u.world.endOf(unit, lastCounted+1)))
-	}
 	return streak
+}
+
+// StreakWith returns the current and the longest streak that two users share.
+func (u *User) StreakWith(friend *User) (current, longest int) {
+	start, started := u.start()
+	for day := start; started && day <= max(u.today, friend.today); day++ {
+		switch {
+		case u.counts(day) && friend.counts(day):
+			current++
+		case day < u.today && !u.inRun(day), day < friend.today && !friend.inRun(day):
+			current = 0
+		}
+		longest = max(longest, current)
+	}
+	return current, longest
 }

@@ -1,7 +1,6 @@
 package naive
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -28,20 +27,23 @@ func (w *World) excuseEveryone(excuse Excuse) {
 }
 
 func (u *User) excusePast(excuse Excuse) {
-	current, longest := u.streak(), u.longest()
-	owed := due{occasion: fmt.Sprint("the excuse after event ", len(u.events))}
+	before := u.imagine()
+	var changed []days.Day
 	for day := excuse.From; excuse.Excused && day <= excuse.To; day++ {
-		state := u.state(day)
-		if state == frozen && !u.skipped[day] {
-			owed.freezes++
-		}
-		if state == frozen || state == missed {
-			u.reachMilestones(&owed, day, func() { u.days[day] = excused })
+		u.refundMakeUp(day)
+		if state := u.state(day); state == frozen || state == missed || u.rested[day] {
+			changed = append(changed, day)
 		}
 	}
-	reward := u.pay(owed)
-	if reward != nil || u.streak() != current || u.longest() != longest {
-		u.report(checkin.Event{Type: "EXCUSED", Reward: reward})
+	if changed == nil {
+		return
+	}
+	for _, day := range changed {
+		u.days[day] = excused
+	}
+	reward := u.settle(u.earn(before, nil, u.judgeAgain(before, changed[0])), false)
+	if reward != nil || u.streak() != before.streak() || u.longest() != before.longest() {
+		u.report(checkin.Event{Type: "EXCUSED", Date: &changed[0], Reward: reward})
 	}
 }
 

@@ -8,19 +8,30 @@ import (
 )
 
 // importDays keeps the better of a day's own state and its imported one.
-func (u *User) importDays(days map[days.Day]checkin.DayState) {
+func (u *User) importDays(dates map[days.Day]checkin.DayState) {
 	worstFirst := []checkin.DayState{frozen, excused, madeUp, checkedIn}
-	for day, state := range days {
+	before, from := u.imagine(), u.today+1
+	for day, state := range dates {
 		wasCounted := u.counts(day)
 		if slices.Index(worstFirst, state) > slices.Index(worstFirst, u.days[day]) {
-			u.days[day] = state
+			u.days[day], from = state, min(from, day)
 		}
 		if u.counts(day) && !wasCounted && day <= u.carriedTo {
 			// The total that was carried over holds this day already.
 			u.daysBefore = max(0, u.daysBefore-1)
 		}
 	}
-	u.judgeBackwards()
+	if from > u.today {
+		return
+	}
+	u.freezes = max(u.freezes, min(u.freezes+u.judgeAgain(before, from), u.world.Program.MaxFreezes))
+	u.joinMilestones(nil, before)
+	u.lastUndo = nil
+	for day := range dates {
+		if u.counts(day) && !before.counts(day) && u.today-day <= 35 && day <= u.forgotten {
+			u.edit(day, func(p *payment) { p.on = day })
+		}
+	}
 }
 
 // importStreak brings in a row of a streak table, for a user who is new.

@@ -1,31 +1,37 @@
 package naive
 
 import (
-	"maps"
-	"slices"
-
 	"daymark/checkin"
 	"daymark/checkin/days"
 )
 
-func (u *User) makeUpStatus(day days.Day, free bool) checkin.Status {
-	rules, state := u.world.Program.MakeUp, u.state(day)
-	canFill := state == missed || state == beforeStart && rules.BeforeStart && u.firstCheckIn() != nil
-	switch {
-	case !free && (u.world.closed(u.today) || u.world.closed(day)):
-		return "CLOSED"
-	case !canFill:
-		return "DAY_NOT_MISSED"
-	case free:
-	case day < u.today-days.Day(rules.WindowDays):
-		return "OUTSIDE_WINDOW"
-	case u.cards > 0:
-	case u.makeUpsLeft() == 0:
-		return "QUOTA_USED"
-	case rules.Price > 0 && u.points < rules.Price:
-		return "NOT_ENOUGH_POINTS"
+// quote imagines paying for the days one by one, with nothing that they pay.
+func (u *User) quote(dates []days.Day, terms checkin.MakeUpTerms) (checkin.Status, int) {
+	rules, refusals := u.world.Program.MakeUp, map[checkin.Status]bool{}
+	cards, quota, price := u.cards, u.makeUpsLeft(), 0
+	for _, day := range dates {
+		state := u.state(day)
+		if state != missed && (state != beforeStart || !rules.BeforeStart || u.firstCheckIn() == nil) {
+			refusals["DAY_NOT_MISSED"] = true
+		}
+		if terms.Free {
+			continue
+		}
+		refusals["CLOSED"] = refusals["CLOSED"] || u.world.closed(u.today) || u.world.closed(day)
+		refusals["OUTSIDE_WINDOW"] = refusals["OUTSIDE_WINDOW"] || day < u.today-days.Day(rules.WindowDays)
+		if cards--; cards < 0 {
+			quota, price = quota-1, price+rules.Price
+		}
 	}
-	return "MADE_UP"
+	refusals["QUOTA_USED"] = quota < 0
+	refusals["OFFER_CHANGED"] = terms.MaxPrice != nil && price > *terms.MaxPrice || terms.From != nil && *terms.From != dates[0]
+	refusals["NOT_ENOUGH_POINTS"] = price > 0 && price > u.points
+	for _, status := range []checkin.Status{"CLOSED", "DAY_NOT_MISSED", "OUTSIDE_WINDOW", "QUOTA_USED", "OFFER_CHANGED", "NOT_ENOUGH_POINTS"} {
+		if refusals[status] {
+			return status, price
+		}
+	}
+	return "MADE_UP", price
 }
 
 func (u *User) makeUpsLeft() int {
@@ -35,95 +41,83 @@ func (u *User) makeUpsLeft() int {
 	return max(0, u.world.Program.MakeUp.PerMonth-u.makeUps[u.world.startOf(days.UnitMonth, u.today)])
 }
 
-func (u *User) makeUp(day days.Day, free bool) Answer {
-	if status := u.makeUpStatus(day, free); status != "MADE_UP" {
+// buy makes up the dates, and lets the weekly allowance cover the rests.
+func (u *User) buy(dates, rests []days.Day, terms checkin.MakeUpTerms) Answer {
+	if status, _ := u.quote(dates, terms); status != "MADE_UP" {
 		return Answer{Status: status}
 	}
-	return u.fill(day, !free, u.cards > 0)
-}
-
-// fill makes up a day that can be made up.
-func (u *User) fill(day days.Day, charged, byCard bool) Answer {
-	owed := u.count(day, madeUp)
-	if charged {
-		u.charge(byCard)
+	owed := u.count(dates, madeUp, rests...)
+	answer := Answer{Status: "MADE_UP", Milestones: owed.milestones}
+	for i, day := range dates {
+		if !terms.Free {
+			u.charge(day)
+		}
+		if i == len(dates)-1 {
+			answer.Reward = u.settle(owed, true)
+		}
+		u.report(checkin.Event{Type: "MADE_UP", Date: &day, Reward: answer.Reward})
 	}
-	reward := u.pay(owed)
-	u.report(checkin.Event{Type: "MADE_UP", Date: &day, Reward: reward})
-	return Answer{Status: "MADE_UP", Reward: reward, Milestones: owed.milestones}
+	return answer
 }
 
-func (u *User) charge(byCard bool) {
-	if byCard {
+func (u *User) charge(day days.Day) {
+	if u.cards > 0 {
 		u.adjust(checkin.Reward{MakeUpCards: -1}, "MAKE_UP", nil)
+		u.edit(day, func(p *payment) { p.card = true })
 		return
 	}
-	u.makeUps[u.world.startOf(days.UnitMonth, u.today)]++
-	u.adjust(checkin.Reward{Points: -u.world.Program.MakeUp.Price}, "MAKE_UP", nil)
+	month, price := u.world.startOf(days.UnitMonth, u.today), u.world.Program.MakeUp.Price
+	u.makeUps[month]++
+	u.adjust(checkin.Reward{Points: -price}, "MAKE_UP", nil)
+	u.edit(day, func(p *payment) { p.price, p.bought = price, month })
 }
 
-// gap returns the days, oldest first, that part the live run or today from the run before it.
-func (u *User) gap() (days []days.Day) {
-	start, started := u.start()
-	for day := u.today - 1; started && day >= start; day-- {
-		switch {
-		case u.state(day) == beforeStart:
-			return nil
-		case !u.inRun(day):
-			days = append(days, day)
-		case u.counts(day) && len(days) > 0:
-			slices.Reverse(days)
-			return days
-		}
+func (u *User) refundMakeUp(day days.Day) {
+	switch p := u.payments[day]; {
+	case u.days[day] != madeUp, !p.card && p.bought == 0:
+		return
+	case p.card:
+		u.adjust(checkin.Reward{MakeUpCards: 1}, "MAKE_UP", nil)
+	default:
+		u.makeUps[p.bought]--
+		u.adjust(checkin.Reward{Points: p.price}, "MAKE_UP", nil)
 	}
-	return nil
+	u.edit(day, (*payment).forgetCost)
+	u.lastUndo = nil
 }
 
-// repairOffer imagines the make-ups, with nothing that they pay.
-func (u *User) repairOffer() *checkin.RepairOffer {
-	gap := u.gap()
-	if gap == nil {
+// repairDays shares out the last gap.
+func (u *User) repairDays() (dates, rests []days.Day) {
+	gaps := u.gaps()
+	if gaps == nil {
+		return nil, nil
+	}
+	rests, dates = u.shareRests(gaps[len(gaps)-1])
+	if dates == nil {
+		return rests[len(rests)-1:], rests[:len(rests)-1]
+	}
+	return dates, rests
+}
+
+func (u *User) offer(dates, rests []days.Day) *checkin.RepairOffer {
+	if dates == nil {
 		return nil
 	}
-	offer := checkin.RepairOffer{Days: len(gap), Status: "MADE_UP"}
+	offer := checkin.RepairOffer{From: dates[0], Days: len(dates), Reward: u.imagine().buy(dates, rests, checkin.MakeUpTerms{}).Reward}
+	offer.Status, offer.Price = u.quote(dates, checkin.MakeUpTerms{})
 	other := u.imagine()
-	other.makeUps = maps.Clone(u.makeUps)
-	for _, day := range gap {
-		if offer.Status == "MADE_UP" {
-			offer.Status = other.makeUpStatus(day, false)
-		}
-		if other.cards == 0 {
-			offer.Price += u.world.Program.MakeUp.Price
-		}
-		other.charge(other.cards > 0)
-		other.days[day] = madeUp
-	}
+	other.count(dates, madeUp, rests...)
 	offer.Streak = other.streak()
 	return &offer
 }
 
-func (u *User) repair() Answer {
-	offer := u.repairOffer()
+func (u *User) repair(terms checkin.MakeUpTerms) Answer {
+	dates, rests := u.repairDays()
 	switch {
 	case u.world.closed(u.today):
 		return Answer{Status: "CLOSED"}
-	case offer == nil:
+	case dates == nil:
 		return Answer{Status: "DAY_NOT_MISSED"}
-	case offer.Status != "MADE_UP":
-		return Answer{Status: offer.Status}
 	}
-	answer, cards := Answer{Status: "MADE_UP"}, u.cards
-	var sum checkin.Reward
-	for i, day := range u.gap() {
-		filled := u.fill(day, true, i < cards)
-		answer.Milestones = append(answer.Milestones, filled.Milestones...)
-		if paid := filled.Reward; paid != nil {
-			sum.Points += paid.Points
-			sum.Freezes += paid.Freezes
-			sum.MakeUpCards += paid.MakeUpCards
-			sum.Items = sumItems(slices.Concat(sum.Items, paid.Items))
-		}
-	}
-	answer.Reward = orNil(sum)
-	return answer
+	return u.buy(dates, rests, terms)
 }

@@ -94,7 +94,8 @@ type game struct {
 	random  *rand.Rand
 	subject Subject
 	story   []string
-	// drawn says that rewards may be draws.
+	// drawn says that gifts and the first bonus may be draws. A balance shows only a
+	// call's sum, from which the model could not tell several draws apart.
 	drawn bool
 }
 
@@ -111,7 +112,7 @@ func (g *game) note(step any) {
 
 func (g *game) compare(user *User) {
 	days := days.Range{From: user.today - 12, To: user.today + 1}
-	requireSame(g.t, user.read(days).plain(), g.subject.Read(user.ID, days).plain(), fmt.Sprintf("%s on %s, at %s", user.ID, user.today, g.Now))
+	requireSame(g.t, user.read(days).plain(g.drawn), g.subject.Read(user.ID, days).plain(g.drawn), fmt.Sprintf("%s on %s, at %s", user.ID, user.today, g.Now))
 }
 
 // requireSame shows a difference as JSON, in which dates and pointers can be read.

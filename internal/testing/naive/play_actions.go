@@ -23,13 +23,16 @@ func (g *game) act(user *User) {
 		action.At, action.Amount = g.at(user), g.amount()
 	case MakeUp:
 		action.Date, action.Free = g.dayNear(user), g.oneIn(4)
+		action.MaxPrice = pick(g, nil, nil, new(0), new(4))
 	case RepairStreak:
-		if g.drawn && len(user.gap()) > 1 {
+		action.MaxPrice, action.From = pick(g, nil, nil, new(4)), pick(g, nil, nil, nil, new(g.dayNear(user)))
+		if dates, _ := user.repairDays(); g.drawn && len(dates) > 1 {
 			// A balance shows only the sum of several days' draws.
 			return
 		}
 	case UndoDay:
-		action.Date = pick(g, user.today, g.dayNear(user), g.dayNear(user))
+		action.Date = pick(g, user.today, g.dayNear(user), g.dayNear(user), user.today-37)
+		action.KeepReward = g.oneIn(4)
 	case ExcuseUser:
 		action.Excuse = g.excuse(user.today)
 	case Claim:

@@ -90,9 +90,12 @@ func (g *game) chooseRewards(p *checkin.Program) {
 	for i := range g.random.IntN(3) {
 		p.Bonuses = append(p.Bonuses, g.bonus(p, fmt.Sprint("bonus ", i)))
 	}
+	if p.Bonuses != nil && p.Bonuses[0].Reward != nil {
+		p.Bonuses[0].Reward = new(g.lucky(*p.Bonuses[0].Reward))
+	}
 	p.Gifts = []checkin.Gift{
-		{Key: Chest, Every: pick[checkin.Interval](g, "DAY", "DAY", "WEEK", "MONTH", "HOUR_6"), Tag: g.tag(p), Reward: g.reward(p)},
-		{Key: Spin, Every: pick[checkin.Interval](g, "HOUR_1", "HOUR_2", "HOUR_3", "HOUR_4", "HOUR_8", "HOUR_12"), Reward: g.reward(p)},
+		{Key: Chest, Every: pick[checkin.Interval](g, "DAY", "DAY", "WEEK", "MONTH", "HOUR_6"), Tag: g.tag(p), Reward: g.lucky(g.reward(p))},
+		{Key: Spin, Every: pick[checkin.Interval](g, "HOUR_1", "HOUR_2", "HOUR_3", "HOUR_4", "HOUR_8", "HOUR_12"), Reward: g.lucky(g.reward(p))},
 	}
 }
 
@@ -126,10 +129,14 @@ func (g *game) tag(p *checkin.Program) *string {
 
 func (g *game) reward(p *checkin.Program) checkin.Reward {
 	coupon, data := checkin.Item{Name: "coupon", Quantity: 1}, checkin.Item{Name: "MB", Quantity: 100}
-	reward := checkin.Reward{
+	return checkin.Reward{
 		Points: pick(g, 0, 1, 10), Freezes: min(p.MaxFreezes, pick(g, 0, 0, 1, 2)), MakeUpCards: pick(g, 0, 0, 0, 0, 1),
 		Items: pick(g, []checkin.Item{}, []checkin.Item{}, []checkin.Item{coupon}, []checkin.Item{data, coupon}),
 	}
+}
+
+// lucky may make a reward a draw.
+func (g *game) lucky(reward checkin.Reward) checkin.Reward {
 	if g.drawn && g.oneIn(2) {
 		reward.PointsUpTo = new(reward.Points + pick(g, 2, 50))
 	}

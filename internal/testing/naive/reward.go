@@ -18,9 +18,6 @@ type due struct {
 	least, most    int
 	freezes, cards int
 	items          []checkin.Item
-
-	milestones []checkin.Milestone
-	bonuses    []checkin.Bonus
 }
 
 func mostOf(reward checkin.Reward) int {
@@ -42,97 +39,6 @@ func (d *due) addPoints(place string, least, most int) {
 	d.least += least
 	d.most += most
 	d.occasion += fmt.Sprintf(", %s of %d to %d", place, least, most)
-}
-
-// count gives a day a state that counts, and returns what that pays.
-func (u *User) count(day days.Day, state checkin.DayState) due {
-	owed := due{occasion: day.String()}
-	u.reachMilestones(&owed, day, func() {
-		u.days[day] = state
-		u.judgeBackwards()
-	})
-	if state == checkedIn {
-		u.addCycleAndBonuses(&owed, day)
-	} else if u.world.Program.MakeUp.PaysCycle {
-		cards := owed.cards
-		u.addCycleAndBonuses(&owed, day)
-		owed.cards = cards
-	}
-	return owed
-}
-
-// reachMilestones makes a change to day. A milestone is due when the calendar as
-// a whole then holds it more often than it did before.
-func (u *User) reachMilestones(owed *due, day days.Day, change func()) {
-	measure := func() map[checkin.Measure][]int {
-		return map[checkin.Measure][]int{
-			"STREAK": u.runs(), "LONGEST_STREAK": {u.longest()}, "TOTAL_DAYS": {u.total()},
-			"MONTH_DAYS": {u.countIn(days.UnitMonth, day)}, "WEEK_DAYS": {u.countIn(days.UnitWeek, day)},
-		}
-	}
-	before := measure()
-	change()
-	after := measure()
-	for i, milestone := range u.world.Program.Milestones {
-		if !u.carries(milestone.Tag) {
-			continue
-		}
-		for range timesHeld(milestone, after[milestone.Measure]) - timesHeld(milestone, before[milestone.Measure]) {
-			owed.milestones = append(owed.milestones, milestone)
-			owed.add(fmt.Sprint("milestone ", i), milestone.Reward)
-		}
-	}
-}
-
-func timesHeld(milestone checkin.Milestone, counts []int) (times int) {
-	for _, count := range counts {
-		for days := 1; days <= count; days++ {
-			if days == milestone.Days || milestone.Repeats && days%milestone.Days == 0 {
-				times++
-			}
-		}
-	}
-	return times
-}
-
-// cycleStep returns the step, from 1, of a day that is counted.
-func (u *User) cycleStep(day days.Day) (step int) {
-	program := u.world.Program
-	count := u.run(day-1, -1) + u.run(day, 1)
-	switch program.CycleBy {
-	case "TOTAL_DAYS":
-		count = u.total()
-	case "MONTH_DAYS":
-		count = u.countIn(days.UnitMonth, day)
-	case "WEEK_DAYS":
-		count = u.countIn(days.UnitWeek, day)
-	}
-	for range count {
-		if step < len(program.Cycle) {
-			step++
-		} else if !program.CycleHolds {
-			step = 1
-		}
-	}
-	return step
-}
-
-func (u *User) addCycleAndBonuses(owed *due, day days.Day) {
-	var step checkin.Reward
-	if cycle := u.world.Program.Cycle; len(cycle) > 0 {
-		step = cycle[u.cycleStep(day)-1]
-		owed.add(fmt.Sprint("step ", u.cycleStep(day)), step)
-	}
-	for i, bonus := range u.world.Program.Bonuses {
-		if !u.meets(bonus, day) {
-			continue
-		}
-		owed.bonuses = append(owed.bonuses, bonus)
-		owed.addPoints(fmt.Sprint(bonus.Percent, " percent"), step.Points*bonus.Percent/100, mostOf(step)*bonus.Percent/100)
-		if bonus.Reward != nil {
-			owed.add(fmt.Sprint("bonus ", i, bonus.Key), *bonus.Reward)
-		}
-	}
 }
 
 func (u *User) meets(bonus checkin.Bonus, day days.Day) bool {
@@ -184,8 +90,8 @@ func (u *User) credit(points int, owed due) checkin.Reward {
 }
 
 // takeBack is the opposite of pay, and forgives the freezes and cards that the user lacks.
-func (u *User) takeBack(owed due) *checkin.Reward {
-	points := u.draw(owed, func() int { return u.points - u.world.shownPoints(u) })
+func (u *User) takeBack(_ days.Day, owed due) *checkin.Reward {
+	points := owed.least
 	taken := checkin.Reward{
 		Points: -points, Freezes: -min(u.freezes, owed.freezes), MakeUpCards: -min(u.cards, owed.cards), Items: sumItems(owed.items),
 	}
@@ -220,20 +126,18 @@ func orNil(reward checkin.Reward) *checkin.Reward {
 }
 
 // upcomingRewards imagines a check-in on each of the next days.
-func (u *User) upcomingRewards(days int) (rewards []checkin.DayReward) {
+func (u *User) upcomingRewards(length int) (rewards []checkin.DayReward) {
 	other := u.imagine()
 	if other.counts(other.today) {
 		other.endDay()
 	}
-	for range days {
+	for range length {
 		next := checkin.DayReward{Date: other.today}
 		if !u.world.closed(other.today) && other.dayStart.Before(other.dayEnd) {
-			owed := other.count(other.today, checkedIn)
-			reward := other.credit(owed.least, owed)
-			if owed.most > owed.least {
-				reward.PointsUpTo = &owed.most
+			owed := other.count([]days.Day{other.today}, checkedIn)
+			if next.Reward = other.settle(owed, true); owed.luck > 0 {
+				next.Reward.PointsUpTo = new(next.Reward.Points + owed.luck)
 			}
-			next.Reward = orNil(reward)
 		}
 		rewards = append(rewards, next)
 		other.endDay()

@@ -1,6 +1,7 @@
 package naive
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -20,6 +21,8 @@ type State struct {
 	DayEndsAt      time.Time
 	CheckedInToday bool
 	AmountToday    int
+	GoalToday      *int
+	RestDaysLeft   int
 	FirstCheckInOn *days.Day
 	LastCheckInAt  *time.Time
 	TotalDays      int
@@ -50,7 +53,29 @@ const (
 type Calendar struct {
 	Bits  string
 	Count int
-	Days  []checkin.CalendarDay
+	Days  []CalendarDay
+}
+
+// CalendarDay is one day of a Calendar.
+type CalendarDay struct {
+	Date         days.Day
+	State        checkin.DayState
+	DayOff       bool
+	MakeUpStatus checkin.Status
+	MakeUpOffer  *checkin.RepairOffer
+	UndoReward   *checkin.Reward
+}
+
+func (u *User) readDay(day days.Day) CalendarDay {
+	read := CalendarDay{Date: day, State: u.state(day), DayOff: u.isDayOff(day)}
+	read.MakeUpStatus, _ = u.quote([]days.Day{day}, checkin.MakeUpTerms{})
+	if slices.Contains([]checkin.Status{"MADE_UP", "QUOTA_USED", "NOT_ENOUGH_POINTS"}, read.MakeUpStatus) {
+		read.MakeUpOffer = u.offer([]days.Day{day}, nil)
+	}
+	if u.counts(day) && u.knows(day) {
+		read.UndoReward = cmp.Or(u.imagine().undo(day, false).Reward, &checkin.Reward{})
+	}
+	return read
 }
 
 func (u *User) read(dates days.Range) State {
@@ -60,14 +85,17 @@ func (u *User) read(dates days.Range) State {
 		FirstCheckInOn: u.firstCheckIn(), LastCheckInAt: u.lastAt, TotalDays: u.total(),
 		Days: u.dayStreak(), Months: u.periodStreak(days.UnitMonth, 1),
 		Weeks: u.periodStreak(days.UnitWeek, 1), FullWeeks: u.periodStreak(days.UnitWeek, FullWeek),
-		Excused: u.comingExcuses(), RepairOffer: u.repairOffer(),
+		Excused: u.comingExcuses(), RepairOffer: u.offer(u.repairDays()), RestDaysLeft: u.restsLeft(u.today),
 		Points: u.points, Freezes: u.freezes, MakeUpCards: u.cards, MakeUpsLeft: u.makeUpsLeft(),
 		UpcomingRewards: u.upcomingRewards(Upcoming), Chest: u.nextClaimAt(Chest), Spin: u.nextClaimAt(Spin),
 	}
 	if len(u.world.Program.Cycle) > 0 {
 		other := u.imagine()
 		other.days[u.today] = checkedIn
-		state.CycleStep = new(other.cycleStep(u.today))
+		state.CycleStep = new(u.world.cycleStep(other.placeOf(u.today, nil)))
+	}
+	if goal := u.world.Program.DailyGoal; goal != nil {
+		state.GoalToday = new(cmp.Or(u.goals[u.today], *goal))
 	}
 	for day := dates.From; day <= dates.To; day++ {
 		if u.counts(day) {
@@ -76,15 +104,26 @@ func (u *User) read(dates days.Range) State {
 		} else {
 			state.Calendar.Bits += "0"
 		}
-		state.Calendar.Days = append(state.Calendar.Days,
-			checkin.CalendarDay{Date: day, State: u.state(day), MakeUpStatus: u.makeUpStatus(day, false)})
+		state.Calendar.Days = append(state.Calendar.Days, u.readDay(day))
 	}
 	return state
 }
 
 // plain leaves out what the schema does not promise: the order of tags and items,
-// and whether an empty list is nil.
-func (s State) plain() State {
+// and whether an empty list is nil. Where rewards are drawn, it leaves out those of
+// offers too, which the model cannot know.
+func (s State) plain(drawn bool) State {
+	offers := []*checkin.RepairOffer{s.RepairOffer}
+	for i, day := range s.Calendar.Days {
+		s.Calendar.Days[i].UndoReward, offers = plainReward(day.UndoReward), append(offers, day.MakeUpOffer)
+	}
+	for _, offer := range offers {
+		if offer != nil && drawn {
+			offer.Reward = nil
+		} else if offer != nil {
+			offer.Reward = plainReward(offer.Reward)
+		}
+	}
 	s.Tags, s.Excused = slices.Sorted(slices.Values(s.Tags)), append([]days.Range{}, s.Excused...)
 	for i, day := range s.UpcomingRewards {
 		s.UpcomingRewards[i].Reward = plainReward(day.Reward)

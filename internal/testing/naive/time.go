@@ -41,14 +41,19 @@ func (u *User) move(name string) {
 	if err != nil {
 		panic(err)
 	}
+	moves := u.zone != nil
+	if moves && u.zone.String() != zone.String() {
+		u.movedAt = u.now
+	}
 	u.zone = zone
-	if len(u.days) == 0 {
+	if !moves || len(u.days) == 0 && within(u.world.Today(), nil, u.world.Program.ClosesOn) {
 		clear(u.skipped)
 		u.today = u.wallDay()
 		u.dayStart, u.dayEnd = u.shows(u.today, 0), u.shows(u.today+1, 0)
 	}
 	u.dayEnd = latest(u.dayEnd, u.shows(u.today+1, 0))
 	u.starts = map[days.Day]time.Time{u.today: u.dayStart}
+	u.forget()
 	for key, claim := range u.claims {
 		claim.until = latest(claim.until, claim.end())
 		u.claims[key] = claim

@@ -18,6 +18,8 @@ type World struct {
 
 	// excuses has the days that are excused for everyone.
 	excuses map[days.Day]bool
+	// everPaid says that the program has had a cycle, a bonus or a milestone.
+	everPaid bool
 	// shownPoints returns a user's balance in the subject, which takes each step first.
 	shownPoints func(*User) int
 }
@@ -28,7 +30,11 @@ func (w *World) closed(day days.Day) bool {
 
 func (w *World) saveProgram(program checkin.Program) {
 	w.Program = &program
+	w.everPaid = w.everPaid || len(program.Cycle)+len(program.Bonuses)+len(program.Milestones) > 0
 	for _, user := range w.Users {
+		if program.RestDaysPerWeek == 0 {
+			clear(user.rested)
+		}
 		maps.DeleteFunc(user.tags, func(tag string, _ bool) bool { return !slices.Contains(program.Tags, tag) })
 	}
 }

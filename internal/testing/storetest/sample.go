@@ -46,7 +46,7 @@ func WriteAtRandom(t testing.TB, s *store.Store, random *rand.Rand) (err error) 
 	case 0:
 		_, err = s.EraseUser(ctx, call.Program, call.UserID)
 	case 1:
-		_, err = s.MakeUp(ctx, call, earlier, true)
+		_, err = s.MakeUp(ctx, call, earlier, checkin.MakeUpTerms{Free: true})
 	case 2:
 		_, err = stock.Claim(ctx, s, call, "chest", nil)
 	case 3:

@@ -97,7 +97,7 @@ func membersOf(userID string, r *checkin.Record, kept KeptBoards) []Member {
 			members = contestMembers(members, userID, r, Round{board.Contest, board.Day})
 			continue
 		}
-		if r.OffBoards() || board.ForGroups && r.Group == "" {
+		if r.OffBoards() || board.ForGroups && r.GroupOn(board.Board) == "" {
 			continue
 		}
 		score, ranked := r.Score(board.Board)
@@ -106,7 +106,7 @@ func membersOf(userID string, r *checkin.Record, kept KeptBoards) []Member {
 		}
 		set := Set{Kind: Ranks, Board: board.Board}
 		if board.ForGroups {
-			set.Group = r.Group
+			set.Group = r.GroupOn(board.Board)
 		}
 		add(set, int64(orderOf(board.By, score)))
 		if board.ForGroups && board.By.Lapses() {

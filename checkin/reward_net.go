@@ -1,0 +1,107 @@
+package checkin
+
+import "daymark/checkin/days"
+
+// payout is what one call changes about a user's payments, before any cap.
+type payout struct {
+	lines      []line
+	milestones []Milestone
+	bonuses    []Bonus
+	// onlyGains forgives each currency and item whose net is below zero.
+	onlyGains bool
+}
+
+// line is one part of a payout. What goes back is negative.
+type line struct {
+	change Reward
+	// paidOn is the program's date of the payment that it corrects.
+	paidOn days.Day
+	// remember, if it is set, is given the change less what did not fit.
+	remember func(Reward)
+}
+
+func (p *payout) add(change Reward, paidOn days.Day, remember func(Reward)) {
+	if !change.empty() {
+		p.lines = append(p.lines, line{change, paidOn, remember})
+	}
+}
+
+// payOut credits the net of a payout, and returns what really changed, or nil if
+// nothing did. Netting comes first, so that a freeze which only moves from one day
+// to another is neither dropped at the cap nor paid again once it is spent.
+func (u *User) payOut(due payout) *Reward {
+	if len(due.lines) == 0 {
+		return nil
+	}
+	changes := make([]Reward, len(due.lines))
+	for i, line := range due.lines {
+		changes[i] = line.change
+	}
+	total := net(changes...)
+
+	var done []Reward
+	note := func(change *Reward) {
+		if change != nil {
+			done = append(done, *change)
+		}
+	}
+	if owed := total.negated().gains(); !owed.empty() && !due.onlyGains {
+		for _, line := range due.lines {
+			if points := min(owed.Points, -line.change.Points); points > 0 {
+				owed.Points -= points
+				note(u.takeBack(line.paidOn, Reward{Points: points}))
+			}
+		}
+		note(u.takeBack(u.programDate(), owed))
+	}
+	gains := total.gains()
+	dropped := net(gains, u.fitting(gains).negated())
+	note(u.pay(gains))
+
+	// The last lines are the ones that did not fit.
+	for i := len(due.lines) - 1; i >= 0; i-- {
+		line := due.lines[i]
+		if !dropped.empty() {
+			cut := line.change.gains().atMost(dropped.Points, dropped.Freezes, dropped.MakeUpCards)
+			cut.Items = nil
+			line.change, dropped = net(line.change, cut.negated()), net(dropped, cut.negated())
+		}
+		if line.remember != nil {
+			line.remember(line.change)
+		}
+	}
+	return net(done...).orNil()
+}
+
+// net is sum for rewards of either sign. It leaves out the items that cancel.
+func net(rewards ...Reward) Reward {
+	total := Reward{Items: []Item{}}
+	var names []string
+	quantities := map[string]int{}
+	for _, reward := range rewards {
+		total.Points += reward.Points
+		total.Freezes += reward.Freezes
+		total.MakeUpCards += reward.MakeUpCards
+		for _, item := range reward.Items {
+			if _, listed := quantities[item.Name]; !listed {
+				names = append(names, item.Name)
+			}
+			quantities[item.Name] += item.Quantity
+		}
+	}
+	for _, name := range names {
+		for left := quantities[name]; left != 0; {
+			quantity := max(-MaxBalance, min(left, MaxBalance))
+			total.Items, left = append(total.Items, Item{name, quantity}), left-quantity
+		}
+	}
+	return total
+}
+
+// gains returns the parts of a reward that are above zero.
+func (r Reward) gains() Reward {
+	return Reward{
+		Points: max(0, r.Points), Freezes: max(0, r.Freezes), MakeUpCards: max(0, r.MakeUpCards),
+		Items: without(r.Items, func(item Item) bool { return item.Quantity < 0 }),
+	}
+}
