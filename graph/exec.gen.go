@@ -125,6 +125,7 @@ type UserResolver interface {
 
 	Adjustment(ctx context.Context, obj *checkin.User, reference string) (*checkin.Adjustment, error)
 
+	StreakWith(ctx context.Context, obj *checkin.User, userID string, since *days.Day) (*checkin.Streak, error)
 	ClaimStatus(ctx context.Context, obj *checkin.User, gift string) (checkin.Status, error)
 	History(ctx context.Context, obj *checkin.User, first int, after *string) (*store.EventConnection, error)
 }
@@ -451,6 +452,12 @@ func (ec *executionContext) childFields_CalendarDay(ctx context.Context, field g
 		return ec.fieldContext_CalendarDay_state(ctx, field)
 	case "makeUpStatus":
 		return ec.fieldContext_CalendarDay_makeUpStatus(ctx, field)
+	case "dayOff":
+		return ec.fieldContext_CalendarDay_dayOff(ctx, field)
+	case "makeUpOffer":
+		return ec.fieldContext_CalendarDay_makeUpOffer(ctx, field)
+	case "undoReward":
+		return ec.fieldContext_CalendarDay_undoReward(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CalendarDay", field.Name)
 }
@@ -1123,6 +1130,8 @@ func (ec *executionContext) childFields_ProgramPayload(ctx context.Context, fiel
 
 func (ec *executionContext) childFields_RepairOffer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
+	case "from":
+		return ec.fieldContext_RepairOffer_from(ctx, field)
 	case "days":
 		return ec.fieldContext_RepairOffer_days(ctx, field)
 	case "streak":
@@ -1131,6 +1140,8 @@ func (ec *executionContext) childFields_RepairOffer(ctx context.Context, field g
 		return ec.fieldContext_RepairOffer_price(ctx, field)
 	case "status":
 		return ec.fieldContext_RepairOffer_status(ctx, field)
+	case "reward":
+		return ec.fieldContext_RepairOffer_reward(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RepairOffer", field.Name)
 }
@@ -1367,6 +1378,12 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_tier(ctx, field)
 	case "lastPlacing":
 		return ec.fieldContext_User_lastPlacing(ctx, field)
+	case "goalToday":
+		return ec.fieldContext_User_goalToday(ctx, field)
+	case "restDaysLeft":
+		return ec.fieldContext_User_restDaysLeft(ctx, field)
+	case "streakWith":
+		return ec.fieldContext_User_streakWith(ctx, field)
 	case "claimStatus":
 		return ec.fieldContext_User_claimStatus(ctx, field)
 	case "history":
@@ -1846,6 +1863,20 @@ func (ec *executionContext) field_Analytics_survival_args(ctx context.Context, r
 		return nil, err
 	}
 	args["days"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_CalendarDay_makeUpOffer_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "free",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["free"] = arg0
 	return args, nil
 }
 
@@ -2834,6 +2865,28 @@ func (ec *executionContext) field_User_nextClaimAt_args(ctx context.Context, raw
 		return nil, err
 	}
 	args["gift"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_User_streakWith_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "since",
+		func(ctx context.Context, v any) (*days.Day, error) {
+			return ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["since"] = arg1
 	return args, nil
 }
 
@@ -4516,7 +4569,7 @@ func (ec *executionContext) _CalendarDay_makeUpStatus(ctx context.Context, field
 			return ec.fieldContext_CalendarDay_makeUpStatus(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.MakeUpStatus, nil
+			return obj.MakeUpStatus(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v checkin.Status) graphql.Marshaler {
@@ -4527,7 +4580,106 @@ func (ec *executionContext) _CalendarDay_makeUpStatus(ctx context.Context, field
 	)
 }
 func (ec *executionContext) fieldContext_CalendarDay_makeUpStatus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CalendarDay", field, false, false, "MakeUpStatus")
+	return graphql.NewScalarFieldContext("CalendarDay", field, true, false, "MakeUpStatus")
+}
+
+func (ec *executionContext) _CalendarDay_dayOff(ctx context.Context, field graphql.CollectedField, obj *checkin.CalendarDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CalendarDay_dayOff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DayOff(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CalendarDay_dayOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CalendarDay", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _CalendarDay_makeUpOffer(ctx context.Context, field graphql.CollectedField, obj *checkin.CalendarDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CalendarDay_makeUpOffer(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.MakeUpOffer(fc.Args["free"].(bool)), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.RepairOffer) graphql.Marshaler {
+			return ec.marshalORepairOffer2ᚖdaymarkᚋcheckinᚐRepairOffer(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CalendarDay_makeUpOffer(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CalendarDay",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RepairOffer(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_CalendarDay_makeUpOffer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _CalendarDay_undoReward(ctx context.Context, field graphql.CollectedField, obj *checkin.CalendarDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CalendarDay_undoReward(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UndoReward(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CalendarDay_undoReward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CalendarDay",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reward(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _CatchUp_done(ctx context.Context, field graphql.CollectedField, obj *store.CatchUp) (ret graphql.Marshaler) {
@@ -11426,6 +11578,29 @@ func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _RepairOffer_from(ctx context.Context, field graphql.CollectedField, obj *checkin.RepairOffer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RepairOffer_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v days.Day) graphql.Marshaler {
+			return ec.marshalNDate2daymarkᚋcheckinᚋdaysᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RepairOffer_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RepairOffer", field, false, false, "Date")
+}
+
 func (ec *executionContext) _RepairOffer_days(ctx context.Context, field graphql.CollectedField, obj *checkin.RepairOffer) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11516,6 +11691,38 @@ func (ec *executionContext) _RepairOffer_status(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_RepairOffer_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("RepairOffer", field, false, false, "MakeUpStatus")
+}
+
+func (ec *executionContext) _RepairOffer_reward(ctx context.Context, field graphql.CollectedField, obj *checkin.RepairOffer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RepairOffer_reward(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reward, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Reward) graphql.Marshaler {
+			return ec.marshalOReward2ᚖdaymarkᚋcheckinᚐReward(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RepairOffer_reward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RepairOffer",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reward(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Retention_cohorts(ctx context.Context, field graphql.CollectedField, obj *analytics.Retention) (ret graphql.Marshaler) {
@@ -13641,6 +13848,96 @@ func (ec *executionContext) fieldContext_User_lastPlacing(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_User_lastPlacing_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _User_goalToday(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_goalToday(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GoalToday(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_goalToday(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, false, "Int")
+}
+
+func (ec *executionContext) _User_restDaysLeft(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_restDaysLeft(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RestDaysLeft(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_restDaysLeft(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, false, "Int")
+}
+
+func (ec *executionContext) _User_streakWith(ctx context.Context, field graphql.CollectedField, obj *checkin.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_streakWith(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.User().StreakWith(ctx, obj, fc.Args["userId"].(string), fc.Args["since"].(*days.Day))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkin.Streak) graphql.Marshaler {
+			return ec.marshalNStreak2ᚖdaymarkᚋcheckinᚐStreak(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_streakWith(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "User",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Streak(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_User_streakWith_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -16308,7 +16605,7 @@ func (ec *executionContext) unmarshalInputMakeUpInput(ctx context.Context, obj a
 		asMap["free"] = false
 	}
 
-	fieldsInOrder := [...]string{"userId", "program", "date", "free", "idempotencyKey"}
+	fieldsInOrder := [...]string{"userId", "program", "date", "free", "maxPrice", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16343,6 +16640,13 @@ func (ec *executionContext) unmarshalInputMakeUpInput(ctx context.Context, obj a
 				return it, err
 			}
 			it.Free = data
+		case "maxPrice":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxPrice"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxPrice = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -16783,7 +17087,7 @@ func (ec *executionContext) unmarshalInputRepairStreakInput(ctx context.Context,
 		asMap["program"] = "default"
 	}
 
-	fieldsInOrder := [...]string{"userId", "program", "idempotencyKey"}
+	fieldsInOrder := [...]string{"userId", "program", "maxPrice", "from", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16804,6 +17108,20 @@ func (ec *executionContext) unmarshalInputRepairStreakInput(ctx context.Context,
 				return it, err
 			}
 			it.Program = data
+		case "maxPrice":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxPrice"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxPrice = data
+		case "from":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
+			data, err := ec.unmarshalODate2ᚖdaymarkᚋcheckinᚋdaysᚐDay(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.From = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -17058,8 +17376,11 @@ func (ec *executionContext) unmarshalInputUndoDayInput(ctx context.Context, obj 
 	if _, present := asMap["program"]; !present {
 		asMap["program"] = "default"
 	}
+	if _, present := asMap["keepReward"]; !present {
+		asMap["keepReward"] = false
+	}
 
-	fieldsInOrder := [...]string{"userId", "program", "date", "idempotencyKey"}
+	fieldsInOrder := [...]string{"userId", "program", "date", "keepReward", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -17087,6 +17408,13 @@ func (ec *executionContext) unmarshalInputUndoDayInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.Date = data
+		case "keepReward":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keepReward"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.KeepReward = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -17746,6 +18074,21 @@ func (ec *executionContext) _CalendarDay(ctx context.Context, sel ast.SelectionS
 		case "makeUpStatus":
 			out.Values[i] = ec._CalendarDay_makeUpStatus(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dayOff":
+			out.Values[i] = ec._CalendarDay_dayOff(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "makeUpOffer":
+			out.Values[i] = ec._CalendarDay_makeUpOffer(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "undoReward":
+			out.Values[i] = ec._CalendarDay_undoReward(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -20301,6 +20644,11 @@ func (ec *executionContext) _RepairOffer(ctx context.Context, sel ast.SelectionS
 		switch field.Name {
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("RepairOffer")
+		case "from":
+			out.Values[i] = ec._RepairOffer_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "days":
 			out.Values[i] = ec._RepairOffer_days(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -20319,6 +20667,11 @@ func (ec *executionContext) _RepairOffer(ctx context.Context, sel ast.SelectionS
 		case "status":
 			out.Values[i] = ec._RepairOffer_status(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reward":
+			out.Values[i] = ec._RepairOffer_reward(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -21089,6 +21442,22 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "goalToday":
+			out.Values[i] = ec._User_goalToday(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "restDaysLeft":
+			out.Values[i] = ec._User_restDaysLeft(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "streakWith":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._User_streakWith(ctx, field, obj)
+				})
 		case "claimStatus":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,

@@ -114,7 +114,9 @@ type MakeUpInput struct {
 	Program string   `json:"program"`
 	Date    days.Day `json:"date"`
 	// For support staff: skips the window, the monthly quota and the price, even where make-ups are off.
-	Free           bool    `json:"free"`
+	Free bool `json:"free"`
+	// The price that the user agreed to.
+	MaxPrice       *int    `json:"maxPrice,omitempty"`
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
@@ -123,9 +125,13 @@ type ProgramPayload struct {
 }
 
 type RepairStreakInput struct {
-	UserID         *string `json:"userId,omitempty"`
-	Program        string  `json:"program"`
-	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	UserID  *string `json:"userId,omitempty"`
+	Program string  `json:"program"`
+	// The price that the user agreed to.
+	MaxPrice *int `json:"maxPrice,omitempty"`
+	// The offer's `from`, so that no other gap is filled in its place.
+	From           *days.Day `json:"from,omitempty"`
+	IdempotencyKey *string   `json:"idempotencyKey,omitempty"`
 }
 
 type SetClockInput struct {
@@ -137,10 +143,12 @@ type SetClockPayload struct {
 }
 
 type UndoDayInput struct {
-	UserID         string   `json:"userId"`
-	Program        string   `json:"program"`
-	Date           days.Day `json:"date"`
-	IdempotencyKey *string  `json:"idempotencyKey,omitempty"`
+	UserID  string   `json:"userId"`
+	Program string   `json:"program"`
+	Date    days.Day `json:"date"`
+	// Undoes the day and takes nothing back.
+	KeepReward     bool    `json:"keepReward"`
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
 // A field left out stays as it is; null clears it.
