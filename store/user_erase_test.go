@@ -40,7 +40,7 @@ func TestAnErasureThatIsCutOffIsFinished(t *testing.T) {
 			return err
 		},
 		"by the user's next write": func(ctx context.Context, s *store.Store) error {
-			_, err := s.UndoDay(ctx, store.Call{Program: "default", UserID: userID}, days.Date(2026, 4, 30))
+			_, err := s.UndoDay(ctx, store.Call{Program: "default", UserID: userID}, days.Date(2026, 4, 30), false)
 			return err
 		},
 	} {
