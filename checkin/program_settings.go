@@ -46,6 +46,14 @@ func (p *Program) Set(given Settings) error {
 	return err
 }
 
+// Reset gives every setting its default.
+func (p *Program) Reset() {
+	defaults := maps.Collect(settingsOf(reflect.ValueOf(NewProgram(p.ID))))
+	for name, setting := range settingsOf(reflect.ValueOf(p).Elem()) {
+		setting.Set(defaults[name])
+	}
+}
+
 func set(group reflect.Value, given Settings) error {
 	for name, setting := range settingsOf(group) {
 		entry, found := given[name]

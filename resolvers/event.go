@@ -6,6 +6,7 @@ import (
 	"daymark/checkin"
 	"daymark/graph"
 	"daymark/store"
+	"daymark/store/audit"
 	"daymark/store/events"
 )
 
@@ -15,6 +16,9 @@ func (q query) Events(ctx context.Context, after *string, first int, program str
 
 func (m mutation) DropBacklog(ctx context.Context, in graph.DropBacklogInput) (*graph.DropBacklogPayload, error) {
 	dropped, err := events.DropBacklog(ctx, m.store, in.Program, in.UserID)
+	if err == nil && dropped {
+		err = audit.Note(ctx, m.store, in.Program, in.UserID)
+	}
 	return &graph.DropBacklogPayload{Dropped: dropped}, err
 }
 

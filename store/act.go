@@ -71,12 +71,8 @@ func (c *Commit) audit(ctx context.Context, erases bool) error {
 	} else {
 		entry.UserID = &c.userID
 	}
-	var scored []any
-	for _, member := range entry.Members() {
-		scored = append(scored, 0, member)
-	}
 	tag := c.partition.Tag()
-	c.Do("ZADD", s.Keys.AuditKey(tag), scored...)
+	c.Do("ZADD", s.Keys.AuditKey(tag), entry.Scored()...)
 	// The tag is listed before the commit, so no entry lies where no reader looks.
 	return s.Redis.DoConfirmed(ctx, redis.NewIntCmd(ctx, "sadd", s.Keys.AuditTagsKey(), tag))
 }

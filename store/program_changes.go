@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"daymark/checkin"
+	"daymark/checkin/fault"
 	"daymark/store/internal/layout"
 )
 
@@ -43,4 +45,33 @@ func (s *Store) changesWith(ctx context.Context, old *Program, next *layout.Defi
 		return changes, nil
 	}
 	return append([]checkin.ProgramChange{change}, changes[:min(len(changes), maxChanges-1)]...), nil
+}
+
+// Rehearse returns a program's rules before and after a save, and stores nothing. before is
+// nil for a new program. The rules are also returned with a refusal that is about users.
+func (s *Store) Rehearse(ctx context.Context, save Save) (before, after *checkin.Program, err error) {
+	old, rules, err := s.draft(ctx, save)
+	if err != nil {
+		return nil, nil, err
+	}
+	next, err := s.successor(ctx, old, rules)
+	if err != nil {
+		return nil, nil, err
+	}
+	if old == nil {
+		return nil, &next.Rules, nil
+	}
+	if field := old.FixedChange(&rules); field != "" {
+		if used, err := old.HasUsers(ctx); err != nil || used {
+			return old.Program, &next.Rules, cmp.Or(err, errFixed(field, old.ID))
+		}
+	}
+	if save.Guard != nil {
+		err = save.Guard(ctx, old, &rules)
+	}
+	return old.Program, &next.Rules, err
+}
+
+func errFixed(field, program string) error {
+	return fault.Fixed.At(field, "is fixed, because program %q has users", program)
 }

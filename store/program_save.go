@@ -103,7 +103,7 @@ func (s *Store) trySave(ctx context.Context, save Save) (*Program, error) {
 	}
 	if field := old.FixedChange(&rules); field != "" {
 		next.CatchUp = layout.CatchUp{}
-		return old.replaceIfEmpty(ctx, next, fault.Fixed.At(field, "is fixed, because program %q has users", rules.ID))
+		return old.replaceIfEmpty(ctx, next, errFixed(field, rules.ID))
 	}
 	saved, err := s.replaceProgram(ctx, old, *next)
 	if err != nil || next.CatchUp == old.definition.CatchUp {

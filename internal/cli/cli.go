@@ -28,7 +28,8 @@ type commands struct {
 	ImportBitmaps importBitmapsCommand `cmd:"" help:"Import another Redis's day bitmaps, with user ids as offsets."`
 	Export        exportCommand        `cmd:"" help:"Write every user's days to standard output, as CSV that import reads."`
 
-	Key keyCommand `cmd:"" help:"Make, list and revoke named keys."`
+	Program programCommand `cmd:"" help:"Keep a program's settings in a file."`
+	Key     keyCommand     `cmd:"" help:"Make, list and revoke named keys."`
 
 	Backup  backupCommand  `cmd:"" help:"Write every program and its users to a file, while servers go on."`
 	Restore restoreCommand `cmd:"" help:"Load a backup, or the embedded engine's data file, into programs that have no users."`

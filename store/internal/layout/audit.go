@@ -80,6 +80,14 @@ func (e *AuditEntry) Members() []any {
 	return members
 }
 
+// Scored returns Members as ZADD takes them.
+func (e *AuditEntry) Scored() (args []any) {
+	for _, member := range e.Members() {
+		args = append(args, 0, member)
+	}
+	return args
+}
+
 // DecodeAuditEntry reads a member of AllEntries.
 func DecodeAuditEntry(member string) (entry AuditEntry, err error) {
 	if err := json.Unmarshal([]byte(member[len(AllEntries)+len(AllEntries.IDIn(member)):]), &entry); err != nil {
