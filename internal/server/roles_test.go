@@ -10,6 +10,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/vektah/gqlparser/v2/ast"
 
 	"daymark/internal/testing/apitest"
 )
@@ -42,6 +43,12 @@ var openTo = map[string]string{
 	"Query.events":         everyKey,
 	"Query.previewRewards": everyKey,
 
+	"Query.audit":           everyKey,
+	"Query.access":          adminOnly,
+	"Mutation.createKey":    adminOnly,
+	"Mutation.savePerson":   adminOnly,
+	"Mutation.revokeAccess": adminOnly,
+
 	"Mutation.checkIn":        backendOrUser,
 	"Mutation.makeUp":         backendOrUser,
 	"Mutation.repairStreak":   backendOrUser,
@@ -70,26 +77,66 @@ var openTo = map[string]string{
 	"UpdateUserInput.suspended":  backend,
 }
 
+// openToDevice lists all fields that each device may use, where Type.* is every field of a type.
+var openToDevice = map[string]string{
+	"scanner": `Query.viewer Query.now Viewer.* Mutation.checkIn CheckInPayload.status CheckInPayload.date CheckInPayload.user
+		User.id User.userId User.displayName User.streak User.points Streak.*`,
+	"display": `Query.viewer Query.now Viewer.* Query.dailyCount Query.program Query.leaderboard Query.standings
+		Program.id Program.name Program.timeZone Program.dayStartHour Program.today Program.dayEndsAt
+		Leaderboard.id Leaderboard.by Leaderboard.date Leaderboard.group Leaderboard.size Leaderboard.entries
+		Standings.id Standings.from Standings.to Standings.closesAt Standings.final Standings.group Standings.tier Standings.size
+		Standings.entries LeaderboardConnection.* LeaderboardEdge.* LeaderboardEntry.* PageInfo.*`,
+}
+
+// Every root field that is in neither of these names a program.
+var (
+	aboutEveryProgram = []string{"Query.access", "Mutation.createKey", "Mutation.savePerson", "Mutation.revokeAccess", "Mutation.setClock"}
+	aboutNoProgram    = []string{"Query.viewer", "Query.now", "Query.programs", "Query.newProgram", "Query.audit"}
+)
+
+func closedToRole(role, name string) bool {
+	parent, _, _ := strings.Cut(name, ".")
+	isField := schema.Types[parent].Kind == ast.Object && !strings.Contains(name, "(")
+	if fields := strings.Fields(openToDevice[role]); len(fields) > 0 && isField {
+		return !slices.Contains(fields, name) && !slices.Contains(fields, parent+".*")
+	}
+	roles, listed := openTo[name]
+	return listed && !slices.Contains(strings.Fields(roles), role)
+}
+
+// closedToPrograms is for a call of everyCall, which names the program ann or leaves the default.
+func closedToPrograms(programs []string, c call) bool {
+	namesOne := !slices.Contains(aboutNoProgram, c.uses[0]) || slices.Contains(c.uses, c.uses[0]+"(program)")
+	return programs != nil && (slices.Contains(aboutEveryProgram, c.uses[0]) || namesOne && !slices.Contains(programs, "ann"))
+}
+
 func TestEveryFieldAndArgumentUnderEveryRole(t *testing.T) {
+	t.Parallel()
 	server := serveLocked(t)
-	credentials := map[string]string{"admin": adminKey, "server": serverKey, "analyst": analystKey, "user": tokenFor(t, "ann")}
+	type holder struct {
+		role, credential string
+		programs         []string
+	}
+	holders := []holder{{"admin", adminKey, nil}, {"server", serverKey, nil}, {"analyst", analystKey, nil}, {"user", tokenFor(t, "ann"), nil}}
+	for _, role := range strings.Fields(everyKey + " scanner display") {
+		for _, programs := range [][]string{{"ann", "default"}, {"other"}} {
+			holders = append(holders, holder{role, createKey(t, server, role+programs[0], strings.ToUpper(role), programs...), programs})
+		}
+	}
 
 	for _, call := range everyCall() {
 		require.Contains(t, openTo, call.uses[0], "a root field needs a row in openTo")
-		for role, credential := range credentials {
-			closed := slices.ContainsFunc(call.uses, func(name string) bool {
-				roles, listed := openTo[name]
-				return listed && !slices.Contains(strings.Fields(roles), role)
-			})
+		for _, h := range holders {
+			closed := closedToPrograms(h.programs, call) || slices.ContainsFunc(call.uses, func(name string) bool { return closedToRole(h.role, name) })
 
-			reply, err := server.As(credential).Post(call.query, nil)
+			reply, err := server.As(h.credential).Post(call.query, nil)
 
 			require.NoError(t, err)
 			if closed {
-				assert.Equal(t, "FORBIDDEN", reply.Code(), "%s: %s", role, call.query)
-				assert.Empty(t, reply.Data, "nothing runs for %s: %s", role, call.query)
+				assert.Equal(t, "FORBIDDEN", reply.Code(), "%s of %v: %s", h.role, h.programs, call.query)
+				assert.Empty(t, reply.Data, "nothing runs for %s of %v: %s", h.role, h.programs, call.query)
 			} else {
-				assert.NotEmpty(t, reply.Data, "%s: %s: %v", role, call.query, reply.Errors)
+				assert.NotEmpty(t, reply.Data, "%s of %v: %s: %v", h.role, h.programs, call.query, reply.Errors)
 				assert.NotEqual(t, "INTERNAL", reply.Code(), call.query)
 			}
 		}

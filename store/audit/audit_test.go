@@ -1,0 +1,79 @@
+package audit_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daymark/checkin"
+	"daymark/internal/testing/redistest"
+	"daymark/internal/testing/storetest"
+	"daymark/store"
+	"daymark/store/audit"
+)
+
+func grant(t *testing.T, s *store.Store, actor, userID string) {
+	ctx := store.WithAct(t.Context(), store.Act{Actor: actor, Action: "adjustBalance", Detail: `{"points":1}`, Audited: true})
+	_, err := s.Adjust(ctx, store.Call{Program: "default", UserID: userID, IdempotencyKey: new(fmt.Sprint(time.Now().UnixNano()))}, checkin.Adjustment{Points: 1})
+	require.NoError(t, err)
+}
+
+// users returns the user of each entry that passes, over all pages.
+func users(t *testing.T, s *store.Store, filter audit.Filter, first int) (ids []string) {
+	for after := (*string)(nil); ; {
+		page, err := audit.Read(t.Context(), s, filter, first, after)
+		require.NoError(t, err)
+		for _, entry := range page.Nodes {
+			if entry.UserID == nil {
+				entry.UserID = new("erased")
+			}
+			ids = append(ids, *entry.UserID)
+		}
+		if after = page.PageInfo.EndCursor; !page.PageInfo.HasNextPage {
+			return ids
+		}
+	}
+}
+
+func TestEntriesAreKeptFor400Days(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s, client := engine.OpenAt(t, "2026-01-01T00:00:00Z"), engine.Client(t)
+		start := s.Now(t.Context())
+		grant(t, s, "boss", "ann")
+		require.NoError(t, s.SetClock(start.AddDate(0, 0, 1)))
+		grant(t, s, "boss", "bob")
+
+		for age, want := range [][]string{{"bob", "ann"}, {"bob"}, nil} {
+			require.NoError(t, s.SetClock(start.AddDate(0, 0, 400+age)))
+			assert.Equal(t, want, users(t, s, audit.Filter{}, 10))
+			require.NoError(t, audit.Trimmer{Store: s}.Run(t.Context()))
+			assert.Equal(t, want, users(t, s, audit.Filter{}, 10))
+		}
+		assert.Empty(t, storetest.Keys(t, client, "*:audit:*"))
+	})
+}
+
+func TestPagesHoldEachEntryOnceOnACluster(t *testing.T) {
+	cluster := redistest.NewCluster(t)
+	s, err := store.Open(t.Context(), store.Connection{URLs: []string{cluster.Masters[0].URL()}, Mode: store.Cluster}, store.Options{})
+	require.NoError(t, err)
+	defer s.Close()
+	var want []string
+	grant(t, s, "rare", "ann")
+	for i := range 120 {
+		grant(t, s, "boss", fmt.Sprint(i))
+		grant(t, s, "boss", "ann")
+		want = append([]string{"erased", fmt.Sprint(i)}, want...)
+	}
+
+	assert.Equal(t, []string{"ann"}, users(t, s, audit.Filter{UserID: new("ann"), Actor: new("rare")}, 1), "it lies beyond one page's search")
+	_, err = audit.EraseUser(t.Context(), s, "default", "ann")
+	require.NoError(t, err)
+
+	for _, first := range []int{7, 100} {
+		assert.Equal(t, append(want, "erased"), users(t, s, audit.Filter{}, first))
+	}
+}
