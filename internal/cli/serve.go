@@ -88,7 +88,7 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 	if err != nil {
 		return err
 	}
-	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics), stock.NewReturner(s), contests.NewCloser(s))
+	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics), stock.NewReturner(s), contests.NewCloser(s), audit.Trimmer{Store: s})
 	background.Go(func() { upkeep.Run(ctx, p.log, jobs...) })
 	if f.Webhook.URL != "" {
 		dispatcher, err := webhook.New(f.Webhook, s, p.log, p.metrics)
@@ -101,7 +101,6 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 	if err != nil {
 		return err
 	}
-	background.Go(func() { upkeep.Run(ctx, p.log, audit.Trimmer{Store: s}) })
 	fmt.Fprint(p.stdout, banner(ctx, p, listening, site)+wayIn)
 	return listening.Serve(ctx)
 }

@@ -84,7 +84,7 @@ var openToDevice = map[string]string{
 	"display": `Query.viewer Query.now Viewer.* Query.dailyCount Query.program Query.leaderboard Query.standings
 		Program.id Program.name Program.timeZone Program.dayStartHour Program.today Program.dayEndsAt
 		Leaderboard.id Leaderboard.by Leaderboard.date Leaderboard.group Leaderboard.size Leaderboard.entries
-		Standings.id Standings.from Standings.to Standings.closesAt Standings.final Standings.group Standings.tier Standings.size
+		Standings.id Standings.from Standings.to Standings.closesAt Standings.final Standings.group Standings.tier Standings.size Standings.cohort
 		Standings.entries LeaderboardConnection.* LeaderboardEdge.* LeaderboardEntry.* PageInfo.*`,
 }
 
@@ -144,12 +144,19 @@ func TestEveryFieldAndArgumentUnderEveryRole(t *testing.T) {
 }
 
 func TestATokenIsGoodForItsOwnUserOnly(t *testing.T) {
-	bob := serveLocked(t).As(tokenFor(t, "bob"))
+	server := serveLocked(t)
+	for _, id := range []string{"default", "ann"} {
+		mutate(t, server.As(adminKey), `saveProgram(input: {id: "`+id+`", contests: [{key: "a"}]})`)
+	}
+	bob := server.As(tokenFor(t, "bob"))
 	var tried []string
 	for _, call := range everyCall() {
 		if root := call.uses[0]; strings.Contains(call.query, `userId: "ann"`) {
 			code, _ := bob.Refused(t, call.query, nil)
-			assert.Equal(t, "FORBIDDEN", code, call.query)
+			// Picking a table in two ways at once is refused before the user is looked at.
+			if code != "BAD_USER_INPUT" || root != "Query.standings" {
+				assert.Equal(t, "FORBIDDEN", code, call.query)
+			}
 			tried = append(tried, root)
 		}
 	}
