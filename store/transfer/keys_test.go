@@ -261,3 +261,20 @@ func TestNoTwoRowsShareANameAndSharedOnesCanBeMerged(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIdempotencyKeyFollowsItsUserThroughARestore(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		from, to := engine.Open(t, store.Options{Prefix: "from"}), engine.Open(t, store.Options{Prefix: "to"})
+		payEveryone := func(s *store.Store) {
+			for user := range 20 {
+				call := store.Call{Program: "default", UserID: fmt.Sprint(user), IdempotencyKey: new("order")}
+				paid, err := s.Adjust(t.Context(), call, checkin.Adjustment{Points: 5})
+				require.NoError(t, err)
+				assert.Equal(t, 5, paid.User.Points)
+			}
+		}
+		payEveryone(from)
+		copyOf(t, from, to, backup.Choices{Partitions: 5})
+		payEveryone(to)
+	})
+}
