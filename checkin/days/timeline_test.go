@@ -39,9 +39,9 @@ func TestAwkwardDays(t *testing.T) {
 		hours      float64
 	}{
 		{"a 23-hour day", "America/New_York", 0, "03-08", "03-08 05:00", 23},
-		{"a 25-hour day", "America/New_York", 0, "2025-11-02", "2025-11-02 04:00", 25},
+		{"a 25-hour day", "America/New_York", 0, "11-01", "11-01 04:00", 25},
 		{"midnight is skipped", "America/Havana", 0, "03-08", "03-08 05:00", 23},
-		{"midnight comes twice", "America/Havana", 0, "11-01", "11-01 04:00", 25},
+		{"midnight comes twice", "America/Havana", 0, "2025-11-02", "2025-11-02 04:00", 25},
 		{"the last hour comes twice", "America/Santiago", 0, "04-04", "04-04 03:00", 25},
 		{"clocks go back into yesterday", "America/St_Johns", 0, "2006-10-29", "2006-10-29 02:30", 25},
 		{"a half-hour shift", "Australia/Lord_Howe", 0, "10-04", "10-03 13:30", 23.5},
