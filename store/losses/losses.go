@@ -18,6 +18,7 @@ import (
 var finders = []func(ctx context.Context, old *store.Program, next *checkin.Program) ([]fault.Loss, error){
 	carriedTags,
 	cutHistory,
+	removedContests,
 	strandedBacklog,
 }
 

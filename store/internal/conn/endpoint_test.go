@@ -23,6 +23,8 @@ type endpoint struct {
 	ahead atomic.Int64
 	// timesAsked counts the TIME commands.
 	timesAsked atomic.Int64
+	// hidesMode makes HELLO fail, so that a node of a Cluster passes for a single Redis.
+	hidesMode atomic.Bool
 }
 
 func newEndpoint(t *testing.T, redis *redistest.Server) *endpoint {
@@ -60,6 +62,9 @@ func (e *endpoint) relay(client net.Conn) {
 		if bytes.Equal(sent, []byte("*1\r\n$4\r\ntime\r\n")) {
 			e.timesAsked.Add(1)
 			sent = fmt.Appendf(nil, "EVAL \"local t = redis.call('TIME') return {tostring(t[1] + %d), t[2]}\" 0\r\n", e.ahead.Load()/int64(time.Second))
+		}
+		if e.hidesMode.Load() {
+			sent = bytes.ReplaceAll(sent, []byte("$5\r\nhello\r\n"), []byte("$5\r\nhowdy\r\n"))
 		}
 		_, _ = redis.Write(sent)
 	}
