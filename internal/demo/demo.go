@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"daymark/store"
+	"daymark/store/contests"
 	"daymark/store/transfer"
 )
 
@@ -43,5 +44,12 @@ func Fill(ctx context.Context, s *store.Store) error {
 	if err := loader.AddPlayed(ctx, played); err != nil {
 		return err
 	}
-	return loader.Publish(ctx)
+	if err := loader.Publish(ctx); err != nil {
+		return err
+	}
+
+	// The scores wait in the records, as after an outage, so closing gives the seats and results.
+	closer := contests.NewCloser(s)
+	closer.InOrder = true
+	return closer.Finish(ctx, rules.ID)
 }

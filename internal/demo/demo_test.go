@@ -25,6 +25,13 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 			Excused []days.Range
 			Changes []struct{ Date, Note string }
 		}
+		League, Monthly struct {
+			Tiers []struct{ Seats int }
+			Nodes []struct {
+				Final bool
+				Size  int
+			}
+		}
 		DailyCount int
 		User       struct {
 			Tags    []string
@@ -44,6 +51,8 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 	}
 	apitest.Start(t, "demo", "--test-clock", now).Into(t, &got, `{
 		program { sample catchUp { done } excused { from to } changes { date note } }
+		league: contestTables(contest: "league", date: "2026-06-22") { tiers { seats } nodes { final size } }
+		monthly: contestTables(contest: "monthly", date: "2026-05-31") { nodes { final size } }
 		dailyCount
 		user(userId: "user-0001") { tags history { nodes { id } } }
 		a: analytics(where: {tag: "rewards-a"}) { totalUsers }
@@ -58,7 +67,11 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 	assert.Nil(t, got.Program.CatchUp)
 	outage := days.Date(2026, 6, 19)
 	assert.Equal(t, []days.Range{{From: outage, To: outage}}, got.Program.Excused)
-	assert.Len(t, got.Program.Changes, 2)
+	assert.Len(t, got.Program.Changes, 4)
+	assert.Positive(t, got.League.Tiers[1].Seats)
+	assert.Equal(t, 30, got.League.Nodes[0].Size)
+	require.Len(t, got.Monthly.Nodes, 5)
+	assert.True(t, got.Monthly.Nodes[0].Final)
 	assert.Len(t, got.User.Tags, 2)
 	assert.NotEmpty(t, got.User.History.Nodes)
 	assert.Equal(t, got.Analytics.TotalUsers, got.A.TotalUsers+got.B.TotalUsers)

@@ -40,16 +40,18 @@ func newStory(now time.Time) (*story, error) {
 	first.PrepareSave(nil, now, drawSecret)
 	s := &story{now: now, timeline: first.Timeline(), versions: []*checkin.Program{&first}}
 
+	monthlyErr := s.change(monthlyDaysAgo, "Each guild gets a member of the month", adding(memberOfTheMonth()))
 	bonusErr := s.change(bonusDaysAgo, "Double points at weekends, to fill the dip", func(p *checkin.Program, _ time.Time) error {
 		weekend := checkin.Bonus{Key: "weekend", Weekdays: []days.Weekday{days.Saturday, days.Sunday}, Percent: 100}
 		p.Bonuses = append(slices.Clip(p.Bonuses), weekend)
 		return nil
 	})
+	leagueErr := s.change(leagueDaysAgo, "Weekly leagues begin", adding(weeklyLeague()))
 	outageErr := s.change(outageDaysAgo-1, "The app was down for most of yesterday", func(p *checkin.Program, at time.Time) error {
 		outage := s.daysAgo(outageDaysAgo)
 		return p.ExcuseEveryone(days.Range{From: outage, To: outage}, true, at)
 	})
-	return s, cmp.Or(bonusErr, outageErr)
+	return s, cmp.Or(monthlyErr, bonusErr, leagueErr, outageErr)
 }
 
 // change saves an edit of the rules on the morning of a past day.

@@ -118,7 +118,7 @@ func (s site) restoredFrom(from *store.Store, engine storetest.Engine) site {
 	require.NoError(s, err)
 	defer opened.Close()
 	to := engine.Open(s, store.Options{Prefix: "restored", Clock: clock.StoppedAt(s.store.Now(s.Context()))})
-	_, err = opened.Restore(s.Context(), to, 2)
+	_, err = opened.Restore(s.Context(), to, backup.Choices{Partitions: 2})
 	require.NoError(s, err)
 	return site{s.T, to}
 }

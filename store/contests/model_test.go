@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/internal/testing/naive"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"

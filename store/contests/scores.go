@@ -2,6 +2,7 @@ package contests
 
 import (
 	"context"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 

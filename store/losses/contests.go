@@ -3,6 +3,7 @@ package losses
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"daymark/checkin"
 	"daymark/checkin/fault"

@@ -35,6 +35,7 @@ var suites = []suite{
 	{"groups", groupsSuite},
 	{"token", tokenSuite},
 	{"excuse", excuseSuite},
+	{"league", leagueSuite},
 	{"idle", idleSuite},
 	{"embedded", embeddedSuite},
 	{"crowd", crowdSuite},

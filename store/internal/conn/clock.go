@@ -22,7 +22,7 @@ const (
 // readCommands go through whatever the clock says. Any other command counts as a write.
 var readCommands = []string{
 	"exists", "type", "pttl", "get", "mget", "strlen", "getrange", "getbit", "bitcount",
-	"hget", "hmget", "hgetall", "hkeys", "hvals", "hlen", "hscan", "lrange", "llen", "smembers", "sscan",
+	"hget", "hmget", "hgetall", "hkeys", "hvals", "hlen", "hscan", "lrange", "llen", "smembers", "smismember", "sscan",
 	"zcard", "zcount", "zlexcount", "zscore", "zmscore", "zrank", "zscan", "zrange", "zrevrange",
 	"zrangebylex", "zrevrangebylex", "zrangebyscore", "zrevrangebyscore", "xlen", "xrange", "xrevrange",
 }

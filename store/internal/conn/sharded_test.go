@@ -1,10 +1,12 @@
 package conn_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/redistest"
@@ -34,7 +36,9 @@ func TestBoardsBehindOneEndpointThatShards(t *testing.T) {
 	require.NoError(t, err)
 	redis := redistest.New(t, "--cluster-enabled", "yes", "--cluster-port", strconv.Itoa(port))
 	redis.Do(t, "cluster", "addslotsrange", 0, 16383)
-	redistest.Await(t, "the node serves", func() bool { return strings.Contains(redis.Do(t, "cluster", "info").Val().(string), "cluster_state:ok") })
+	redistest.Await(t, "the node serves", func() bool {
+		return strings.Contains(redis.Do(t, "cluster", "info").Val().(string), "cluster_state:ok")
+	})
 	endpoint := newEndpoint(t, redis)
 	endpoint.hidesMode.Store(true)
 
