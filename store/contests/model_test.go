@@ -142,7 +142,7 @@ func (s *story) checkIn(player *naive.Player) {
 
 func (s *story) undo(player *naive.Player) {
 	day := s.user(player.ID).Today - pick[days.Day](s, 0, 0, 1, 2)
-	result, err := s.store.UndoDay(s.Context(), callBy(player.ID), day)
+	result, err := s.store.UndoDay(s.Context(), callBy(player.ID), day, false)
 	require.NoError(s, err)
 	if result.Status == checkin.StatusUndone {
 		s.model.Undo(player, day)

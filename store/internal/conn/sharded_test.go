@@ -52,7 +52,7 @@ func TestBoardsBehindOneEndpointThatShards(t *testing.T) {
 func TestOneScriptReadsAllPartitionsOfAPlainRedis(t *testing.T) {
 	redis := redistest.New(t)
 	server := readBoardsAt(t, redis.URL())
-	redis.Do(t, "config", "resetstat")
+	redis.Do(t, "config", "set", "slowlog-log-slower-than", 0, "slowlog-max-len", 10_000)
 	server.Do(t, `{ leaderboard { size } }`, nil)
-	assert.Regexp(t, "^calls=1,", redis.Info(t, "cmdstat_evalsha"))
+	assert.Regexp(t, `evalsha \w+ 32 `, redis.Do(t, "slowlog", "get", -1).String(), "two keys for each of 16 partitions")
 }
