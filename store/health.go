@@ -30,14 +30,3 @@ func (s *Store) CheckClock(ctx context.Context) error {
 	}
 	return err
 }
-
-// WarnOfDataLoss logs each setting of Redis under which it can lose records.
-func (s *Store) WarnOfDataLoss(ctx context.Context) {
-	risks, err := s.Redis.Risks(ctx)
-	for _, risk := range risks {
-		s.Log.WarnContext(ctx, risk)
-	}
-	if err != nil {
-		s.Log.WarnContext(ctx, "could not check whether Redis evicts keys or keeps them on disk", "error", err)
-	}
-}

@@ -114,11 +114,10 @@ func TestEachPartitionLiesInItsOwnShareOfClusterSlots(t *testing.T) {
 	engine := storetest.On(redistest.New(t))
 	ctx, s, raw := t.Context(), engine.Open(t, store.Options{}), engine.Client(t)
 	for _, n := range []int{1, 3, 16, checkin.MaxPartitions} {
-		require.NoError(t, raw.FlushDB(ctx).Err())
-		_, err := s.SaveProgram(ctx, "spread", func(p *checkin.Program) { p.Partitions = n })
+		p, err := s.SaveProgram(ctx, fmt.Sprint("spread", n), func(p *checkin.Program) { p.Partitions = n })
 		require.NoError(t, err)
 		shares := map[int]bool{}
-		for _, fence := range raw.Keys(ctx, "*:fence").Val() {
+		for _, fence := range raw.Keys(ctx, "*:"+p.Generation()+":*:fence").Val() {
 			shares[int(slots.ClusterKeySlot(ctx, fence).Val())*n/16384] = true
 		}
 		assert.Len(t, shares, n)

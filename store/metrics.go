@@ -24,7 +24,7 @@ func newMetrics(registry prometheus.Registerer) metrics {
 		}),
 		dataLosses: with.NewCounter(prometheus.CounterOpts{
 			Name: "daymark_data_losses_total",
-			Help: "Times that this server found all of the data gone from Redis, or replaced by other data.",
+			Help: "Times that this server found data gone from Redis, which stops writes.",
 		}),
 	}
 }

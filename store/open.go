@@ -49,6 +49,7 @@ func Open(ctx context.Context, connection Connection, options Options) (*Store, 
 	if s.Redis, err = conn.Open(ctx, connection, s.connOptions()); err != nil {
 		return nil, err
 	}
+	s.Safety.Redis = s.Redis
 	if err := s.checkPrograms(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -78,9 +79,10 @@ func New(client redis.UniversalClient, options Options) (*Store, error) {
 		return nil, err
 	}
 	s.Redis = conn.New(client, s.connOptions())
+	s.Safety.Redis = s.Redis
 	return s, nil
 }
 
 func (s *Store) connOptions() conn.Options {
-	return conn.Options{Keys: s.Keys, Log: s.Log, TestClock: s.clock.Stopped()}
+	return conn.Options{Keys: s.Keys, Log: s.Log, TestClock: s.clock.Stopped(), AllowWrite: s.Safety.AllowWrite}
 }

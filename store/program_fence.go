@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	_ "embed"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -23,7 +24,7 @@ var fenceScript = conn.NewScript(fenceSource)
 // them before the registry, and replaces only what it read, so it never puts an
 // older revision over a newer one.
 func (p *Program) AlignFences(ctx context.Context) error {
-	for p.Stored() {
+	for swapped := false; p.Stored(); {
 		fences, err := p.getEach(ctx, layout.Partition.FenceKey)
 		if err != nil {
 			return err
@@ -54,13 +55,40 @@ func (p *Program) AlignFences(ctx context.Context) error {
 			}
 		}
 		if len(swaps) == 0 {
+			if swapped {
+				p.Store.Safety.NoteFenced(ctx, p.Generation())
+			}
 			return nil
 		}
+		if slices.Contains(fences, "") {
+			if err := p.markIfVanished(ctx); err != nil {
+				return err
+			}
+		}
+		swapped = true
 		if err := p.Store.Redis.Eval(ctx, fenceScript, swaps...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Vanished reports whether Redis has lost any of the program's partitions.
+func (p *Program) Vanished(ctx context.Context) (bool, error) {
+	if empty, err := p.Store.Safety.AnyEmpty(ctx, p.Generation(), p.Parts); !empty {
+		return false, err
+	}
+	// A generation that has left the registry loses its fences on purpose.
+	stored, err := p.Store.storedDefinition(ctx, p.ID)
+	current, _ := layout.DecodeDefinition(stored)
+	return current.Generation == p.Generation(), err
+}
+
+func (p *Program) markIfVanished(ctx context.Context) error {
+	if vanished, err := p.Vanished(ctx); !vanished {
+		return err
+	}
+	return p.Store.Safety.MarkLoss(ctx)
 }
 
 // dropFences stops all writes to a generation that has left the registry. Redis

@@ -54,9 +54,7 @@ func (s *Store) replaceProgram(ctx context.Context, old *Program, next layout.De
 	if err := s.swapDefinition(ctx, old, change); err != nil {
 		return nil, err
 	}
-	if s.origin.Load() == nil || *s.origin.Load() == "" {
-		_ = s.WatchOrigin(ctx) // Upkeep tries again.
-	}
+	_ = s.Safety.CheckData(ctx) // The data may have got its origin just now.
 	p := s.programOf(&next)
 	p.stored = string(stored)
 	return p, p.AlignFences(ctx)
@@ -72,6 +70,10 @@ type swap struct {
 const trashDelay = 2 * time.Second
 
 func (s *Store) swapDefinition(ctx context.Context, old *Program, next swap) error {
+	// After a loss the program may only seem to be new.
+	if err := s.Safety.CheckData(ctx); err != nil {
+		return err
+	}
 	var was, retired string
 	if old != nil {
 		was = old.stored
@@ -202,6 +204,9 @@ func (s *Store) Purge(ctx context.Context, generation string) error {
 		if err != nil {
 			return err
 		}
+	}
+	if err := s.Safety.ForgetFenced(ctx, generation); err != nil {
+		return err
 	}
 	return s.Redis.Do(ctx, redis.NewIntCmd(ctx, "zrem", s.Keys.TrashKey(), generation))
 }

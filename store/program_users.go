@@ -29,13 +29,23 @@ func (s *Store) Users(ctx context.Context, programID string, visit func(*checkin
 
 // Records shows visit each user's record once, as it is stored, while writes go
 // on. It follows the id map, which names each user once and takes no memory to
-// read. But that map is only derived, so it then looks for records not in it.
+// read. But that map is only derived, so it first looks for records not in it.
+// In that order a repair of the map cannot hide a user.
 func (p *Program) Records(ctx context.Context, visit func(userID string, record checkin.Record) error) error {
+	strays := map[string]bool{}
 	each := func(userID string, record layout.StoredRecord) error {
-		if record.Erasing {
+		if record.Erasing || strays[userID] {
 			return nil
 		}
 		return visit(userID, record.Record)
+	}
+	err := p.visitStrays(ctx, func(userID string, record layout.StoredRecord) error {
+		err := each(userID, record)
+		strays[userID] = true
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	// A user who is erased and comes back gets a number past these, so is not met again.
 	populations, err := p.Populations(ctx)
@@ -48,9 +58,6 @@ func (p *Program) Records(ctx context.Context, visit func(userID string, record 
 				return err
 			}
 		}
-	}
-	if err := p.visitStrays(ctx, each); err != nil {
-		return err
 	}
 	_, err = p.Current(ctx)
 	return err
@@ -93,9 +100,8 @@ func (p *Program) visitBlock(ctx context.Context, part layout.Partition, first, 
 	return nil
 }
 
-// visitStrays visits the records that visitBlock cannot reach.
+// visitStrays visits the records that visitBlock cannot reach. One may come twice.
 func (p *Program) visitStrays(ctx context.Context, visit func(string, layout.StoredRecord) error) error {
-	seen := map[string]bool{}
 	return p.ScanKeys(ctx, func(keys []string) error {
 		var userIDs []string
 		for _, key := range keys {
@@ -112,8 +118,8 @@ func (p *Program) visitStrays(ctx context.Context, visit func(string, layout.Sto
 		// Then the record is gone by now, or is a new one with another number.
 		records, err := p.ReadRecords(ctx, userIDs)
 		for i, userID := range userIDs {
-			if err == nil && !seen[userID] && records[i].Text != "" && records[i].Number == before[i].Number {
-				seen[userID], err = true, visit(userID, records[i])
+			if err == nil && records[i].Text != "" && records[i].Number == before[i].Number {
+				err = visit(userID, records[i])
 			}
 		}
 		return err

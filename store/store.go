@@ -10,7 +10,6 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -18,6 +17,7 @@ import (
 	"daymark/checkin/clock"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
+	"daymark/store/internal/safety"
 )
 
 // DefaultPrefix starts every key unless another prefix is given.
@@ -37,8 +37,9 @@ type Options struct {
 
 // Store reads and writes Daymark's data. Any number of them may share one Redis.
 type Store struct {
-	// These four are for the packages below this one.
+	// These five are for the packages below this one.
 	Redis     *conn.Conn
+	Safety    *safety.Checks
 	Keys      layout.Keys
 	ChunkBits int
 	Log       *slog.Logger
@@ -55,8 +56,6 @@ type Store struct {
 	userLocks userLocks
 	guards    guards
 	activity  *activity
-	// origin is the token that the data had when it was last seen.
-	origin atomic.Pointer[string]
 	// caughtUp maps a program's id to the token of the last catching up that was seen to have ended.
 	caughtUp sync.Map
 }
@@ -65,7 +64,7 @@ func newStore(options Options) (*Store, error) {
 	if strings.ContainsAny(options.Prefix, "{}") {
 		return nil, &SettingError{Setting: PrefixSetting, Problem: "must hold no braces, since Redis Cluster places a key by them"}
 	}
-	return &Store{
+	s := &Store{
 		Keys:      layout.Keys(cmp.Or(options.Prefix, DefaultPrefix)),
 		ChunkBits: cmp.Or(options.ChunkBits, 1_000_000),
 		Log:       cmp.Or(options.Log, slog.Default()),
@@ -73,7 +72,9 @@ func newStore(options Options) (*Store, error) {
 		metrics:   newMetrics(options.Metrics),
 		userLocks: newUserLocks(),
 		activity:  newActivity(),
-	}, nil
+	}
+	s.Safety = &safety.Checks{Keys: s.Keys, Log: s.Log, Losses: s.metrics.dataLosses, Lenient: s.clock.Stopped()}
+	return s, nil
 }
 
 // Close ends the connections to Redis.

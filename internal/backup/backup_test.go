@@ -211,6 +211,28 @@ func TestABackupNeedsNoDerivedKey(t *testing.T) {
 	})
 }
 
+func TestARepairDuringABackupHidesNoUser(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		ctx, s, raw := t.Context(), engine.OpenAt(t, storetest.SampleStart), engine.Client(t)
+		storetest.PlaySample(t, s)
+		want := userLines(written(t, s))
+		p, err := s.Program(ctx, "default")
+		require.NoError(t, err)
+		// Each run repairs at a later round trip, until there is none left.
+		for at, trips := 0, 1; at < trips; at++ {
+			require.NoError(t, raw.Del(ctx, p.Parts[0].IDsKey(0)).Err())
+			trips = 0
+			assert.Equal(t, want, userLines(written(t, engine.OpenHooked(t, func(_ []redis.Cmder, send func()) {
+				if trips++; trips == at+1 {
+					_, err := verify.Run(ctx, p, true, func(verify.Mismatch) {})
+					assert.NoError(t, err)
+				}
+				send()
+			}))), at)
+		}
+	})
+}
+
 // intruder runs once, before the first pipeline whose commands hold its text.
 type intruder struct {
 	text string

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -76,7 +77,7 @@ func BenchmarkRedis(b *testing.B) {
 	})
 }
 
-// BenchmarkDataFile has 10,000 users. Its writes go one at a time, while saves run.
+// BenchmarkDataFile has 10,000 users. Its check-ins go one at a time, so each waits for a save of its own.
 func BenchmarkDataFile(b *testing.B) {
 	ctx, path := b.Context(), filepath.Join(b.TempDir(), "daymark.data")
 	with := func(b *testing.B, access embedded.Access, use func(*store.Store)) {
@@ -91,16 +92,19 @@ func BenchmarkDataFile(b *testing.B) {
 			with(b, embedded.Read, func(*store.Store) {})
 		}
 	})
-	b.Run("write", func(b *testing.B) {
+	b.Run("check-in", func(b *testing.B) {
 		with(b, embedded.Write, func(s *store.Store) {
-			var slowest time.Duration
+			var times []time.Duration
 			for i := 0; b.Loop(); i++ {
 				started := time.Now()
-				_, err := s.Adjust(ctx, store.Call{Program: "default", UserID: fmt.Sprint("user-", i%10_000)}, checkin.Adjustment{Points: 1})
+				_, err := s.CheckIn(ctx, store.Call{Program: "default", UserID: fmt.Sprint("newcomer-", i)}, checkin.Visit{})
 				require.NoError(b, err)
-				slowest = max(slowest, time.Since(started))
+				times = append(times, time.Since(started))
 			}
-			b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
+			slices.Sort(times)
+			for name, percent := range map[string]int{"median-ms": 50, "p99-ms": 99, "slowest-ms": 100} {
+				b.ReportMetric(times[(len(times)-1)*percent/100].Seconds()*1000, name)
+			}
 		})
 	})
 }

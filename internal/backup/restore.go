@@ -24,6 +24,9 @@ type Restored struct {
 	// KeptDefault is set if the file's default program had rules but no users, and
 	// gave way to the store's.
 	KeptDefault bool
+	// Replaced lists the programs that had users and were replaced after a loss of data,
+	// and Spared those that were left as they are, since the loss did not touch them.
+	Replaced, Spared []string
 	// AccessLeftOut is set if the file has keys or people that were not asked for.
 	AccessLeftOut bool
 }
@@ -37,9 +40,9 @@ type Choices struct {
 }
 
 // Restore loads every program, and then lets them appear one by one. Each must be
-// new to the store or have no users.
+// new to the store or have no users, unless the file mends a loss of data.
 func (b *Backup) Restore(ctx context.Context, s *store.Store, choices Choices) (Restored, error) {
-	r := &restoration{ctx: ctx, store: s, partitions: choices.Partitions, shared: transfer.LoadShared(s, choices.WithAccess), result: Restored{Totals: Totals{Users: b.Users}}}
+	r := &restoration{ctx: transfer.Recovering(ctx), store: s, partitions: choices.Partitions, shared: transfer.LoadShared(s, choices.WithAccess)}
 	if err := r.plan(b); err != nil {
 		return Restored{}, err
 	}
@@ -79,9 +82,19 @@ type restoration struct {
 
 // plan chooses the programs, and refuses what it can before anything is written.
 func (r *restoration) plan(b *Backup) error {
+	mending, err := transfer.PlanMending(r.ctx, r.store, b.origins)
+	if err != nil {
+		return err
+	}
 	for _, p := range b.programs {
+		switch id := p.rules.ID; {
+		case slices.Contains(mending.Keep, id):
+			r.result.Spared = append(r.result.Spared, id)
+			continue
+		case slices.Contains(mending.Replace, id):
+			r.result.Replaced = append(r.result.Replaced, id)
 		// Nearly every backup has a default program, wanted or not.
-		if p.rules.ID == checkin.DefaultProgram && p.users == 0 {
+		case id == checkin.DefaultProgram && p.users == 0:
 			inUse, err := transfer.DefaultInUse(r.ctx, r.store)
 			if err != nil {
 				return err
@@ -92,10 +105,16 @@ func (r *restoration) plan(b *Backup) error {
 			}
 		}
 		r.programIDs = append(r.programIDs, p.rules.ID)
+		r.result.Users += p.users
 	}
 	r.result.Programs = len(r.programIDs)
+	return r.checkEmpty()
+}
 
-	return transfer.CheckEmpty(r.ctx, r.store, r.programIDs)
+func (r *restoration) replaces(id string) bool { return slices.Contains(r.result.Replaced, id) }
+
+func (r *restoration) checkEmpty() error {
+	return transfer.CheckEmpty(r.ctx, r.store, slices.DeleteFunc(slices.Clone(r.programIDs), r.replaces))
 }
 
 func (r *restoration) run(b *Backup) error {
@@ -109,7 +128,11 @@ func (r *restoration) run(b *Backup) error {
 		return err
 	}
 	// This comes last, or a restore that failed would let a backup replace the file.
-	return transfer.AddOrigins(r.ctx, r.store, b.origins)
+	if err := transfer.AddOrigins(r.ctx, r.store, b.origins); err != nil {
+		return err
+	}
+	_, err := r.store.Safety.ClearMark(r.ctx)
+	return err
 }
 
 // publish lets the programs appear, unless they have.
@@ -121,11 +144,15 @@ func (r *restoration) publish() error {
 		return err
 	}
 	// Loading can take long enough for a running server to give a program users.
-	if err := transfer.CheckEmpty(r.ctx, r.store, r.programIDs); err != nil {
+	if err := r.checkEmpty(); err != nil {
 		return err
 	}
-	for _, loader := range r.loaders {
-		if err := loader.Publish(r.ctx); err != nil {
+	for i, loader := range r.loaders {
+		publish := loader.Publish
+		if r.replaces(r.programIDs[i]) {
+			publish = loader.Replace
+		}
+		if err := publish(r.ctx); err != nil {
 			return err
 		}
 		r.published++
@@ -209,6 +236,9 @@ func (r *restoration) User(user transfer.User) error {
 				return err
 			}
 		}
+	}
+	if r.skipped {
+		return nil
 	}
 	return r.loader().AddArchived(r.ctx, user)
 }

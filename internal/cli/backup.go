@@ -38,6 +38,9 @@ func (c *backupCommand) Run(ctx context.Context, p *process) error {
 }
 
 func (c *backupCommand) write(ctx context.Context, p *process, s *store.Store) (backup.Written, error) {
+	if err := s.Safety.CheckData(ctx); err != nil {
+		return backup.Written{}, err
+	}
 	// A Redis that holds nothing means a mistyped setting or lost data.
 	if err := p.storage.checkUsed(ctx, s); err != nil {
 		return backup.Written{}, err

@@ -31,10 +31,11 @@ type commands struct {
 	Program programCommand `cmd:"" help:"Keep a program's settings in a file."`
 	Key     keyCommand     `cmd:"" help:"Make, list and revoke named keys."`
 
-	Backup  backupCommand  `cmd:"" help:"Write every program and its users to a file, while servers go on."`
-	Restore restoreCommand `cmd:"" help:"Load a backup, or the embedded engine's data file, into programs that have no users."`
-	Verify  verifyCommand  `cmd:"" help:"Check every bitmap, count and leaderboard against the users' records."`
-	Upgrade upgradeCommand `cmd:"" help:"Migrate the data of an earlier release, without serving."`
+	Backup     backupCommand     `cmd:"" help:"Write every program and its users to a file, while servers go on."`
+	Restore    restoreCommand    `cmd:"" help:"Load a backup, or the embedded engine's data file, into programs that have no users."`
+	AcceptLoss acceptLossCommand `cmd:"" help:"Let writes go on after data has vanished from Redis, without restoring it."`
+	Verify     verifyCommand     `cmd:"" help:"Check every bitmap, count and leaderboard against the users' records."`
+	Upgrade    upgradeCommand    `cmd:"" help:"Migrate the data of an earlier release, without serving."`
 
 	Storage   storageFlags     `embed:""`
 	TestClock time.Time        `placeholder:"INSTANT" help:"Stop this process's clock at an instant, such as 2026-03-01T08:00:00Z, until setClock moves it."`

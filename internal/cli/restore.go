@@ -55,6 +55,12 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 	for _, id := range restored.NewFeeds {
 		fmt.Fprintf(p.stdout, "Program %q starts a new event feed: its events and idempotency keys were left behind\n", id)
 	}
+	for _, id := range restored.Replaced {
+		fmt.Fprintf(p.stdout, "Program %q had lost data, and is now as it is in the file\n", id)
+	}
+	for _, id := range restored.Spared {
+		fmt.Fprintf(p.stdout, "Program %q is left as it is: it has lost nothing\n", id)
+	}
 	if restored.AccessLeftOut {
 		fmt.Fprintln(p.stdout, "The file's keys and people were left out, since some may have been revoked: --with-access restores them too")
 	}

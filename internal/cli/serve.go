@@ -24,7 +24,8 @@ import (
 )
 
 type serveCommand struct {
-	Serving servingFlags `embed:""`
+	AllowDataLoss bool         `group:"Storage" help:"Serve from a Redis that has no append-only file and no replica. --test-clock implies it."`
+	Serving       servingFlags `embed:""`
 }
 
 // servingFlags are shared by serve and demo.
@@ -44,7 +45,9 @@ func (c *serveCommand) Run(ctx context.Context, p *process) error {
 	p.migrates = true
 	return p.withStore(ctx, embedded.Create, func(s *store.Store) error {
 		if len(p.storage.Redis) > 0 {
-			s.WarnOfDataLoss(ctx)
+			if err := s.Safety.CheckRedis(ctx, c.AllowDataLoss || p.clock.Stopped()); err != nil {
+				return err
+			}
 		}
 		if err := migrate.Run(ctx, s); err != nil {
 			return err

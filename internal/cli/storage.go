@@ -45,6 +45,8 @@ func (p *process) withStore(ctx context.Context, access embedded.Access, use fun
 		return err
 	}
 	defer s.Close()
+	// After this look, any write is refused if data has vanished.
+	_ = s.Safety.CheckData(ctx)
 	if !p.migrates {
 		if err := migrate.Check(ctx, s); err != nil {
 			return err

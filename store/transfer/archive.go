@@ -15,6 +15,7 @@ import (
 	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/internal/layout"
+	"daymark/store/internal/safety"
 )
 
 // Archive takes all that cannot be derived: first the origins, then each program,
@@ -59,6 +60,9 @@ const (
 // Save passes on every stored program, while writes go on. It goes past one whose
 // definition is damaged, and returns the reasons as leftOut.
 func Save(ctx context.Context, s *store.Store, extent Extent, to Archive) (leftOut, err error) {
+	if err := s.Safety.CheckData(ctx); err != nil {
+		return nil, err
+	}
 	programs, leftOut := s.StoredPrograms(ctx)
 	if leftOut != nil && (len(programs) == 0 || !onlyDamaged(leftOut)) {
 		return nil, leftOut
@@ -76,7 +80,10 @@ func Save(ctx context.Context, s *store.Store, extent Extent, to Archive) (leftO
 			return nil, fmt.Errorf("program %q: %w", p.ID, err)
 		}
 	}
-	return leftOut, archiveShared(ctx, s, to)
+	if err := archiveShared(ctx, s, to); err != nil {
+		return nil, err
+	}
+	return leftOut, s.Safety.CheckData(ctx)
 }
 
 // onlyDamaged reports whether every error in a tree of joined ones is about a
@@ -109,6 +116,12 @@ func archiveProgram(ctx context.Context, p *store.Program, extent Extent, to Arc
 	if err := archiveKeys(ctx, p, extent, to); err != nil {
 		return err
 	}
-	_, err := p.Current(ctx)
+	if _, err := p.Current(ctx); err != nil {
+		return err
+	}
+	vanished, err := p.Vanished(ctx)
+	if vanished {
+		return safety.ErrLost
+	}
 	return err
 }

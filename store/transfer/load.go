@@ -109,6 +109,13 @@ func (l *Loader) Finish(ctx context.Context) error {
 
 // Publish finishes the load and makes it the program, unless that has gained users.
 func (l *Loader) Publish(ctx context.Context) error {
+	return l.publish(ctx, &HasUsersError{l.program.ID})
+}
+
+// Replace is Publish over a program that may have users.
+func (l *Loader) Replace(ctx context.Context) error { return l.publish(ctx, nil) }
+
+func (l *Loader) publish(ctx context.Context, refusal error) error {
 	if err := l.Finish(ctx); err != nil {
 		return err
 	}
@@ -117,7 +124,7 @@ func (l *Loader) Publish(ctx context.Context) error {
 			return err
 		}
 	}
-	return l.program.Publish(ctx, &HasUsersError{l.program.ID})
+	return l.program.Publish(ctx, refusal)
 }
 
 // Abandon frees what was loaded, unless it is the program: a Publish that failed

@@ -12,7 +12,7 @@ import (
 // Origins returns the data's own origin, and then those of the files that were
 // restored into it. It is empty if nothing was ever stored.
 func Origins(ctx context.Context, s *store.Store) ([]string, error) {
-	own, err := s.Origin(ctx)
+	own, _, err := s.Safety.Mark(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,8 @@ func Jobs(s *store.Store, eventRetention time.Duration, metrics prometheus.Regis
 		Scrubber{s},
 		Expirer{s},
 		Announcer{s},
-		Watcher{s},
+		LossWatcher{s},
+		EvictionWatcher{s},
 	}
 }
 

@@ -75,7 +75,7 @@ func (l *lab) serve(binary string, flags ...string) api {
 	if !slices.Contains(flags, "--server-keys") {
 		flags = append(flags, "--no-auth")
 	}
-	cmd := l.command(binary, append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
+	cmd := l.command(binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--allow-data-loss"}, flags...)...)
 	banner := bufio.NewReader(got(cmd.StdoutPipe()))
 	must(cmd.Start())
 	a := api{client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 2 * clients}}}

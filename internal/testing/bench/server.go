@@ -103,4 +103,13 @@ func embeddedSuite(l *lab) {
 	for _, result := range results {
 		l.report.state("The embedded engine, 10,000 users in 37 zones", "ms", result, atMost(1000))
 	}
+
+	api, users := l.serve(binary, "--data", data), 0
+	checkIns := l.inTurns(contender{"a check-in, saved to disk", func() sample {
+		users++
+		return timed(1, func() {
+			got(api.query(fmt.Sprintf(`mutation { checkIn(input: {userId: "newcomer-%d"}) { status } }`, users)))
+		})
+	}})
+	l.report.state("The embedded engine, 10,000 users in 37 zones", "ms", checkIns[0], atMost(20))
 }

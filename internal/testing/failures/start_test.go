@@ -63,40 +63,12 @@ func freePort(t *testing.T) int {
 	return port
 }
 
-func TestServeWarnsIfRedisCanLoseData(t *testing.T) {
-	begin(t)
-	for _, test := range []struct{ settings, warning string }{
-		{"--appendonly yes", ""},
-		{"--save 60 1", ""},
-		{"--appendonly no", "Redis keeps nothing on disk"},
-		{"--appendonly yes --maxmemory 1gb", ""},
-		{"--appendonly yes --maxmemory-policy allkeys-lru", ""},
-		{"--appendonly yes --maxmemory 1gb --maxmemory-policy volatile-lru", "Redis may evict keys"},
-		{"--appendonly yes --maxmemory 1gb --maxmemory-policy allkeys-lru --rename-command config hidden", "Redis may evict keys"},
-		{"--appendonly yes --rename-command config hidden", ""},
-		{"--user default on nopass ~* +@all -config", "Redis may keep nothing on disk"},
-		{"--user default on nopass ~* +@all -config -info", "could not check"},
-	} {
-		redis := redistest.New(t, strings.Fields(test.settings)...)
-		server := at(redis.URL()).Serve(t)
-		if log := server.Log(t); test.warning == "" {
-			assert.Empty(t, log, test.settings)
-		} else {
-			assert.Contains(t, log, test.warning, test.settings)
-			assert.Equal(t, 1, strings.Count(log, "\n"), log)
-		}
-		assert.True(t, server.Ready(t), test.settings)
-		server.Kill()
-		redis.Kill()
-	}
-}
-
 func TestAServerWithAWrongClockIsNotReady(t *testing.T) {
 	begin(t)
 	// A real Redis cannot be given another time than the machine's.
 	redis := miniredis.RunT(t)
 	url := "redis://" + redis.Addr()
-	server, stopped := bare().With("DAYMARK_REDIS="+url).Serve(t), at(url).Serve(t)
+	server, stopped := bare().With("DAYMARK_REDIS="+url).Serve(t, "--allow-data-loss"), at(url).Serve(t)
 
 	for _, skew := range []time.Duration{time.Hour, -time.Minute} {
 		redis.SetTime(time.Now().Add(skew))

@@ -110,6 +110,7 @@ func tour(t *testing.T, site livetest.Site, masters ...*redistest.Server) {
 		return strings.Contains(server.Do(t, `{ program(id: "gym") { catchUp { done } } }`, nil), "null")
 	})
 	run("upgrade")
+	run("accept-loss")
 
 	for _, master := range masters {
 		for _, pattern := range []string{"*:day:*", "*:rank:*", "*:ids:*", "*:counts"} {

@@ -22,7 +22,7 @@ const (
 // readCommands go through whatever the clock says. Any other command counts as a write.
 var readCommands = []string{
 	"exists", "type", "pttl", "get", "mget", "strlen", "getrange", "getbit", "bitcount",
-	"hget", "hmget", "hgetall", "hkeys", "hvals", "hlen", "hscan", "lrange", "llen", "smembers", "smismember", "sscan",
+	"hget", "hmget", "hgetall", "hkeys", "hvals", "hlen", "hscan", "lrange", "llen", "smembers", "smismember", "sscan", "hexists", "sismember",
 	"zcard", "zcount", "zlexcount", "zscore", "zmscore", "zrank", "zscan", "zrange", "zrevrange",
 	"zrangebylex", "zrevrangebylex", "zrangebyscore", "zrevrangebyscore", "xlen", "xrange", "xrevrange",
 }
@@ -33,8 +33,6 @@ func writes(cmd redis.Cmder) bool { return !slices.Contains(readCommands, cmd.Na
 type clockGuard struct {
 	last       atomic.Pointer[clockReading]
 	refreshing atomic.Bool
-	// unreadable is set once Redis has refused to tell its time.
-	unreadable atomic.Bool
 }
 
 // clockReading is Redis's time at some instant between sent and received.
@@ -70,11 +68,11 @@ func (c *Conn) readClock(ctx context.Context) error {
 	return clock.Err()
 }
 
-// allowWrite refuses while this machine's clock is far from Redis's. It waits
-// for Redis only before the first write, and before it refuses one.
+// allowWrite refuses if the store does, or while this machine's clock is far from
+// Redis's. It waits for Redis only before the first write, and before it refuses one.
 func (c *Conn) allowWrite(ctx context.Context) error {
-	if c.testClock || c.clock.unreadable.Load() {
-		return nil
+	if err := c.allow(ctx); err != nil || c.testClock {
+		return err
 	}
 	if last := c.clock.last.Load(); last != nil && last.skew() <= maxWriteSkew {
 		c.refreshIfOld(last)
@@ -82,12 +80,8 @@ func (c *Conn) allowWrite(ctx context.Context) error {
 	}
 
 	err := c.retry(ctx, func(time.Time) error { return c.readClock(ctx) })
-	if fault.CodeOf(err) != fault.Unavailable && forbidden(err) {
-		warned := c.clock.unreadable.Swap(true)
-		if !warned {
-			c.log.Warn("Redis refuses TIME, so nothing stops this machine from writing with a wrong date: allow TIME", "error", err)
-		}
-		return nil
+	if Forbidden(err) {
+		return &fault.Error{Code: fault.Unavailable, Message: "Redis refuses TIME, so this machine's date cannot be checked, and it writes nothing: allow TIME", Cause: err}
 	}
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ func siteAt(url string, flags ...string) apitest.Site {
 }
 
 func serve(t *testing.T, site apitest.Site) *apitest.Server {
-	return apitest.Start(t, append([]string{"serve", "--no-auth"}, site.Flags...)...)
+	return apitest.Start(t, append([]string{"serve", "--no-auth", "--allow-data-loss"}, site.Flags...)...)
 }
 
 func TestNothingIsWrittenWithAWrongClock(t *testing.T) {
@@ -81,11 +81,12 @@ func TestWritesDoNotEachAskForTheTime(t *testing.T) {
 	assert.InDelta(t, 2, endpoint.timesAsked.Load(), 1, "once, and again every ten seconds")
 }
 
-func TestARedisThatHidesItsTimeGetsAWarning(t *testing.T) {
+func TestARedisThatHidesItsTimeGetsNoWrites(t *testing.T) {
 	redis := redistest.New(t, "--rename-command", "time", "hidden")
 
 	output := siteAt(redis.URL()).Pipe(t, "user_id,date\nann,2026-01-01\n", "import", "-")
 
-	assert.Zero(t, output.Code)
+	assert.Equal(t, 1, output.Code)
 	assert.Contains(t, output.Stderr, "Redis refuses TIME")
+	assert.Empty(t, redis.Keys(t, "*"))
 }

@@ -24,6 +24,7 @@ type Conn struct {
 	log       *slog.Logger
 	testClock bool
 	clock     clockGuard
+	allow     func(context.Context) error
 	// failsOver is set if another node can take the place of one that fails.
 	failsOver    bool
 	waitReplicas int
@@ -57,6 +58,8 @@ type Options struct {
 	Log  *slog.Logger
 	// TestClock is set if the store does not go by this machine's clock.
 	TestClock bool
+	// AllowWrite is asked before each write.
+	AllowWrite func(context.Context) error
 }
 
 // New returns a Conn that takes over client, and closes it in Close.
@@ -66,7 +69,7 @@ func newConn(client client, options Options) *Conn {
 	cluster, _ := client.(*redis.ClusterClient)
 	return &Conn{
 		client: client, cluster: cluster, keys: options.Keys, log: options.Log, testClock: options.TestClock,
-		closed: make(chan struct{}),
+		allow: options.AllowWrite, closed: make(chan struct{}),
 	}
 }
 

@@ -3,7 +3,6 @@ package conn
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -32,34 +31,26 @@ func (c *Conn) Probe(ctx context.Context) error {
 	return c.checkWait(ctx, node)
 }
 
-// Risks describes each setting under which a node can lose records.
-func (c *Conn) Risks(ctx context.Context) (risks []string, err error) {
-	nodes, err := c.masters(ctx)
-	for _, node := range nodes {
-		found, nodeErr := risksOf(ctx, node)
-		risks, err = append(risks, found...), cmp.Or(err, nodeErr)
-	}
-	slices.Sort(risks)
-	return slices.Compact(risks), err
+// Master is what a master says of the settings under which it can lose data.
+type Master struct {
+	EvictionPolicy         string
+	AppendOnly, Replicated bool
 }
 
-// risksOf takes what it can from INFO, since most hosted services forbid CONFIG.
-func risksOf(ctx context.Context, node target) (risks []string, err error) {
-	info, config := redis.NewInfoCmd(ctx, "info"), redis.NewMapStringStringCmd(ctx, "config", "get", "save")
-	roundTrip(ctx, node, []redis.Cmder{info, config})
-	if info.Err() != nil {
-		return nil, info.Err()
+// Masters asks each master with INFO, since most hosted services forbid CONFIG. With an
+// error it still returns those that answered.
+func (c *Conn) Masters(ctx context.Context) (masters []Master, err error) {
+	nodes, err := c.masters(ctx)
+	for _, node := range nodes {
+		info := redis.NewInfoCmd(ctx, "info")
+		roundTrip(ctx, node, []redis.Cmder{info})
+		if err = cmp.Or(err, info.Err()); info.Err() == nil {
+			masters = append(masters, Master{
+				EvictionPolicy: info.Item("Memory", "maxmemory_policy"),
+				AppendOnly:     info.Item("Persistence", "aof_enabled") == "1",
+				Replicated:     cmp.Or(info.Item("Replication", "connected_slaves"), "0") != "0" || info.Item("Replication", "role") == "slave",
+			})
+		}
 	}
-	if policy := info.Item("Memory", "maxmemory_policy"); policy != "" && policy != "noeviction" && info.Item("Memory", "maxmemory") != "0" {
-		risks = append(risks, "Redis may evict keys when it is full, which loses data, and a call that is sent again after its receipt "+
-			"is evicted pays twice: set maxmemory-policy to noeviction, not "+policy)
-	}
-	switch snapshots, known := config.Val()["save"]; {
-	case info.Item("Persistence", "aof_enabled") == "1":
-	case !known:
-		risks = append(risks, "Redis may keep nothing on disk: appendonly is off, and it does not say whether it takes snapshots")
-	case snapshots == "":
-		risks = append(risks, "Redis keeps nothing on disk, so a restart loses every user: set appendonly to yes")
-	}
-	return risks, nil
+	return masters, Failure(err)
 }

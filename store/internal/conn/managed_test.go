@@ -91,11 +91,10 @@ func TestWaitingForReplicasNeedsWAIT(t *testing.T) {
 }
 
 func TestWarningsAtTheStart(t *testing.T) {
-	redis := redistest.New(t, "--maxmemory", "1gb", "--maxmemory-policy", "volatile-lru")
+	redis := redistest.New(t)
 
 	log := siteAt(redis.URL()+"?read_timeout=30s&pool_size=5").ServeAt(t, now).Log()
 
-	assert.Contains(t, log, "pays twice")
 	assert.Regexp(t, "no effect.*options=read_timeout\n", log)
 }
 

@@ -73,7 +73,7 @@ func (c *Conn) checkWait(ctx context.Context, node target) error {
 	wait := redis.NewIntCmd(ctx, "wait", 0, 1)
 	roundTrip(ctx, node, []redis.Cmder{wait})
 	// A replica refuses WAIT too, but only until the master is found.
-	refused := forbidden(wait.Err()) && !startsWith(wait.Err(), []string{"WAIT cannot be used with replica"})
+	refused := Forbidden(wait.Err()) && !startsWith(wait.Err(), []string{"WAIT cannot be used with replica"})
 	c.waitRefused.Store(refused)
 	if refused {
 		return &fault.Error{

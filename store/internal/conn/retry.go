@@ -93,9 +93,9 @@ func redirected(err error) bool { return startsWith(err, redirections) }
 
 func metReplica(err error) bool { return startsWith(err, []string{"READONLY", "MASTERDOWN"}) }
 
-// forbidden reports whether a command that is always valid got an error that will not pass.
-func forbidden(err error) bool {
-	return !answered(err) && !transient(err) && !startsWith(err, refusals) && !errors.Is(err, context.Canceled)
+// Forbidden reports whether a command that is always valid got an error that will not pass.
+func Forbidden(err error) bool {
+	return !answered(err) && !transient(err) && fault.CodeOf(err) != fault.Unavailable && !startsWith(err, refusals) && !errors.Is(err, context.Canceled)
 }
 
 // transient reports whether the same command may yet succeed.

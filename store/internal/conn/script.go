@@ -21,8 +21,8 @@ func NewScript(source string) Script {
 	return Script{source: source, hash: redis.NewScript(source).Hash()}
 }
 
-// ReadOnly marks a script whose calls leave the data as it was, so that they
-// run whatever the clock says.
+// ReadOnly marks a script whose calls leave the users' data as it was, so that they
+// run even while writes are refused.
 func (sc Script) ReadOnly() Script {
 	sc.readOnly = true
 	return sc

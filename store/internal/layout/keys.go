@@ -32,6 +32,18 @@ func (k Keys) OriginKey() string { return k.ProgramsKey() + ":origin" }
 // RestoredKey is a hash whose fields are the origins of the files that were restored here.
 func (k Keys) RestoredKey() string { return k.ProgramsKey() + ":restored" }
 
+// LostKey holds the origin of data that has vanished, wholly or in part, until that is mended.
+func (k Keys) LostKey() string { return k.ProgramsKey() + ":lost" }
+
+// AcceptedKey is a set of the origins that LostKey has held.
+func (k Keys) AcceptedKey() string { return k.ProgramsKey() + ":accepted" }
+
+// FencedKey is a set of the generations that have had a fence in each partition.
+func (k Keys) FencedKey() string { return k.ProgramsKey() + ":fenced" }
+
+// DurableKey shows that a server has once found an append-only file or a replica for each master.
+func (k Keys) DurableKey() string { return k.ProgramsKey() + ":durable" }
+
 // MarkKey is written just before a WAIT, in the Cluster slot of another key.
 func (k Keys) MarkKey(key string) string {
 	return string(k) + ":wait:" + key[strings.Index(key, "{"):strings.Index(key, "}")+1]

@@ -13,6 +13,10 @@ var Table = []Row{
 	{"changes", Hash, Kept, OfRegistry},
 	{"origin", String, Kept, OfRegistry},
 	{"restored", Hash, Kept, OfRegistry},
+	{"lost", String, Kept, OfRegistry},
+	{"accepted", UnsortedSet, Kept, OfRegistry},
+	{"fenced", UnsortedSet, Kept, OfRegistry},
+	{"durable", String, Kept, OfRegistry},
 	{"trash", SortedSet, Kept, OfRegistry},
 	{"active", Hash, Temporary, OfAll},
 	{"wait", String, Temporary, OfAll},
@@ -138,7 +142,7 @@ const (
 	OfAll
 	// OfAccess is OfAll that a restore brings back only on request.
 	OfAccess
-	// OfRegistry is OfAll that a backup does not copy, since a restore writes it anew.
+	// OfRegistry is OfAll that a backup does not copy, since it is about this Redis, or a restore writes it anew.
 	OfRegistry
 )
 

@@ -1,11 +1,10 @@
 package store_test
 
 import (
-	"log/slog"
 	"strings"
 	"testing"
 
-	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -27,7 +26,7 @@ func TestReadingStoresNothing(t *testing.T) {
 		assert.Zero(t, storetest.BoardSize(t, s, checkin.ByCurrentStreak))
 		storetest.RequireNoMismatch(t, s)
 		require.NoError(t, storetest.Sweep(ctx, s))
-		require.NoError(t, s.WatchOrigin(ctx))
+		require.NoError(t, s.Safety.CheckData(ctx))
 		assert.Empty(t, storetest.Keys(t, engine.Client(t), "*"))
 
 		storetest.CheckIn(t, s, "ann")
@@ -39,36 +38,15 @@ func TestReadingStoresNothing(t *testing.T) {
 	})
 }
 
-func TestAServerReportsDataThatVanishes(t *testing.T) {
+func TestALossIsCountedOnce(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
-		var log strings.Builder
-		ctx, metrics := t.Context(), prometheus.NewRegistry()
-		s := engine.Open(t, store.Options{Metrics: metrics, Log: slog.New(slog.NewTextHandler(&log, nil))})
-		losses := func() (count float64) {
-			require.NoError(t, s.WatchOrigin(ctx))
-			families, err := metrics.Gather()
-			require.NoError(t, err)
-			for _, family := range families {
-				if family.GetName() == "daymark_data_losses_total" {
-					count = family.GetMetric()[0].GetCounter().GetValue()
-				}
-			}
-			return count
-		}
+		ctx, s := t.Context(), engine.Open(t, store.Options{})
 		storetest.CheckIn(t, s, "ann")
-		_, err := s.DeleteProgram(ctx, "default")
-		require.NoError(t, err)
-		assert.Zero(t, losses(), "a deletion is no accident")
-
 		require.NoError(t, engine.Client(t).FlushAll(ctx).Err())
-		assert.EqualValues(t, 1, losses())
-		assert.Regexp(t, "ERROR.*vanished", log.String())
-		storetest.CheckIn(t, s, "bob")
-		assert.EqualValues(t, 1, losses())
-
-		require.NoError(t, engine.Client(t).FlushAll(ctx).Err())
-		storetest.CheckIn(t, s, "cat")
-		assert.EqualValues(t, 2, losses(), "also if new users come before anyone looks")
+		for range 2 {
+			assert.ErrorContains(t, s.Safety.CheckData(ctx), "vanished")
+		}
+		assert.EqualValues(t, 1, testutil.ToFloat64(s.Safety.Losses))
 	})
 }
 
