@@ -86,7 +86,8 @@ func (s *Store) Program(ctx context.Context, id string) (*Program, error) {
 	case id == checkin.DefaultProgram:
 		return s.NewProgram(ctx, checkin.DefaultProgram), nil
 	default:
-		return nil, checkin.ErrNoProgram(id)
+		// After a loss of data, the program only seems to be missing.
+		return nil, cmp.Or(s.Safety.CheckData(ctx), checkin.ErrNoProgram(id))
 	}
 }
 
