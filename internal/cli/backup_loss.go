@@ -16,7 +16,7 @@ func (acceptLossCommand) Help() string {
 }
 
 func (acceptLossCommand) Run(ctx context.Context, p *process) error {
-	return p.withStore(ctx, embedded.Write, func(s *store.Store) error {
+	return p.withStore(transfer.Recovering(ctx), embedded.Write, func(s *store.Store) error {
 		accepted, err := transfer.AcceptLoss(ctx, s)
 		if err != nil {
 			return err

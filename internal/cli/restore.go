@@ -34,7 +34,7 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 	defer saved.Close()
 
 	var restored backup.Restored
-	err = p.withStore(ctx, embedded.Write, func(s *store.Store) (err error) {
+	err = p.withStore(transfer.Recovering(ctx), embedded.Write, func(s *store.Store) (err error) {
 		restored, err = saved.Restore(ctx, s, choices)
 		_, hasUsers := errors.AsType[*transfer.HasUsersError](err)
 		switch {

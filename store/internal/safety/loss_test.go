@@ -71,7 +71,7 @@ func TestVanishedDataStopsWritesUntilItIsRestored(t *testing.T) {
 		assert.Equal(t, "Restored 40 users in 1 program\n", mustRun(t, site, "restore", path))
 		for _, server := range []*apitest.Server{server, later} {
 			assert.Contains(t, server.Do(t, checkIn, apitest.Vars{"id": 1}), "ALREADY_CHECKED_IN")
-			server.Do(t, `mutation { adjustBalance(input: {userId: 1, points: 1}) { status } }`, nil)
+			server.Do(t, `mutation { adjustBalance(input: {userId: 1, points: 1, idempotencyKey: "order"}) { status } }`, nil)
 		}
 		later.Stop()
 		mustRun(t, site, "backup", path)
