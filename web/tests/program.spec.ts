@@ -63,6 +63,9 @@ test("every template makes a program as it is", async ({ page, daymark }) => {
     "Learning goal": { dailyGoal: 20 },
     "Three times a week": { restDaysPerWeek: 4 },
     "Limited event": { opensOn: "2026-06-01", closesOn: "2026-06-14" },
+    "Weekly league": { contests: [{ among: "LEAGUE" }] },
+    "Points shop": { gifts: [{ price: 200 }, { price: 1000 }] },
+    "Prize wheel": { gifts: [{ needsCheckIn: true }] },
   };
   for (const [index, [name, rules]] of Object.entries(templates).entries()) {
     await page.goto(`${server.url}/program/new`);
@@ -73,7 +76,9 @@ test("every template makes a program as it is", async ({ page, daymark }) => {
     await button(page, "Create program").click();
     await expect(field(page, "Switch program")).toHaveValue(`p${index}`);
     const { program } = await server.graphql(
-      `{ program(id: "p${index}") { makeUp { perMonth } cycleBy dailyGoal restDaysPerWeek opensOn closesOn } }`,
+      `{ program(id: "p${index}") {
+        makeUp { perMonth } cycleBy dailyGoal restDaysPerWeek opensOn closesOn contests { among } gifts { price needsCheckIn }
+      } }`,
     );
     expect(program).toMatchObject(rules);
   }

@@ -2,6 +2,7 @@ import {
   test as base,
   button,
   column,
+  cutAtNextChange,
   expect,
   expectAccessible,
   field,
@@ -35,6 +36,7 @@ const read = async (server: Daymark, fields: string) =>
 test("support clicks a day to make it up, excuse it or undo it, across New Year", async ({ page, server }) => {
   const dialog = page.getByRole("dialog");
   await button(page, "Jan 2, 2026 · Missed").click();
+  await expect(dialog).toContainText("The streak will be 2 days. The balance will not change.");
   await expectAccessible(page);
   await slowDoubleClick(button(dialog, "Make up for free"), () => dialog.getByRole("status").waitFor());
   await expect(dialog.getByRole("status")).toHaveText("Jan 2, 2026 is made up. The streak is 2 days.");
@@ -53,6 +55,7 @@ test("support clicks a day to make it up, excuse it or undo it, across New Year"
 
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("Enter");
+  await expect(dialog).toContainText("The balance will change by -10 points.");
   await button(dialog, "Undo this day").click();
   await expect(dialog).toContainText(
     "Dec 30, 2025 is undone. The streak is 2 days. The balance changed by -10 points.",
@@ -110,6 +113,19 @@ test.describe("when a reply is lost", () => {
     expect(await read(server, "points")).toEqual({ points: 220 });
   });
 
+  test("whoever opens the user days later is told that the adjustment was made", async ({ page, context, server }) => {
+    await field(page, "Points ±").fill("100");
+    await cutAtNextChange(page, "before the reply");
+    await button(page, "Adjust balance").click();
+    await expect(page.getByText("This page will say what happened")).toBeVisible();
+    await page.goto("about:blank");
+    await play(server, { "2026-01-06T12:00:00Z": [] });
+
+    const later = await context.newPage();
+    await later.goto(`${server.url}/user?id=ada`);
+    await expect(later.getByText("got no answer, but it was made: 100 points, on Jan 3, 2026")).toBeVisible();
+  });
+
   test("hiding, a make-up and an erasure each say what happened", async ({ page }) => {
     await loseChange(button(page, "Hide from leaderboards"), "before the request");
     await expect(page.getByText("Daymark does not hold this change")).toBeVisible();
@@ -161,4 +177,23 @@ test("erasing asks for the id, and says that it is done", async ({ page, server 
   await button(page, "Erase user").click();
   await expect(page.getByText("“ada” is erased from this program.")).toBeVisible();
   expect(await server.graphql("{ dailyCount }")).toEqual({ dailyCount: 0 });
+});
+
+test("a day whose payment is no longer known is undone with its reward kept", async ({ page, server }) => {
+  await play(server, { "2026-03-01T12:00:00Z": ["ada"] });
+  await button(page, "Jan 3, 2026 · Checked in").click();
+  await expect(page.getByRole("dialog")).toContainText("no longer knows what this day paid");
+  await expect(button(page, "Undo this day")).toHaveCount(0);
+  await button(page, "Undo and keep the reward").click();
+  await expect(page.getByRole("dialog")).toContainText("Jan 3, 2026 is undone.");
+  expect(await read(server, "points totalDays")).toEqual({ points: 30, totalDays: 2 });
+});
+
+test("a suspension is listed with who made it, and is lifted", async ({ page, server }) => {
+  await button(page, "Suspend").click();
+  await expect(panel(page, "Summary")).toContainText("Suspended");
+  await expect(column(panel(page, "Staff actions"), 3)).toHaveText(["Changed the profileSuspended: Yes"]);
+  await button(page, "Lift the suspension").click();
+  await expect(page.getByText("“ada” is no longer suspended.")).toBeVisible();
+  expect(await read(server, "suspended")).toEqual({ suspended: false });
 });

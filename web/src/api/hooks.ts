@@ -1,8 +1,8 @@
 import { print } from "@0no-co/graphql.web";
-import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import type { TadaDocumentNode } from "gql.tada";
 import { watchForOutages } from "./outage";
-import { ApiError, request } from "./request";
+import { ApiError, type Page, request } from "./request";
 
 /** For answers that cost the server next to nothing. */
 export const live = { refetchInterval: 5_000 };
@@ -30,12 +30,27 @@ type Document<Data, Variables> = TadaDocumentNode<Data, Variables>;
 export function useApi<Data, Variables>(
   document: Document<Data, Variables>,
   variables: NoInfer<Variables>,
-  options?: { refetchInterval?: number; enabled?: boolean } & Partial<typeof keepLast>,
+  options?: { refetchInterval?: number; enabled?: boolean; gcTime?: number } & Partial<typeof keepLast>,
 ) {
   return useQuery<Data>({
     queryKey: [print(document), variables],
     queryFn: ({ signal }) => request(document, variables, { signal }),
     ...options,
+  });
+}
+
+/** A list that grows a page at a time. A refresh reads every page that is open, so only the first alone is kept live. */
+export function usePages<Node>(
+  queryKey: unknown[],
+  pageAfter: (cursor: string | null, signal: AbortSignal) => Promise<Page<Node>>,
+) {
+  return useInfiniteQuery({
+    queryKey,
+    queryFn: ({ pageParam, signal }) => pageAfter(pageParam, signal),
+    initialPageParam: null as string | null,
+    getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
+    select: ({ pages }) => pages.flatMap(({ nodes }) => nodes),
+    refetchInterval: ({ state }) => state.data?.pages.length === 1 && live.refetchInterval,
   });
 }
 

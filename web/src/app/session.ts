@@ -9,7 +9,7 @@ import { ApiError, request } from "@/api/request";
 export const ProgramFragment = graphql(`
   fragment Program on Program {
     id name revision timeZone dayStartHour weekStart today dayEndsAt sample
-    leaderboards groupLeaderboards tags dailyGoal historyLength makeUp { beforeStart } catchUp { done total }
+    leaderboards groupLeaderboards tags dailyGoal restDaysPerWeek categories historyLength makeUp { beforeStart } catchUp { done total }
   }
 `);
 

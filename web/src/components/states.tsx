@@ -1,10 +1,11 @@
-import type { UseQueryResult } from "@tanstack/react-query";
+import type { UseInfiniteQueryResult, UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { NotMade, type Progress } from "@/api/change";
 import { outageIn, useOutage } from "@/api/outage";
 import { hasCode } from "@/api/request";
+import { Action } from "./Action";
 
 export function Loading() {
   const { t } = useTranslation();
@@ -90,5 +91,15 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
         {children(query.data)}
       </div>
     </>
+  );
+}
+
+/** Fetches the next page of a list, if there is one. */
+export function More({ query, label }: { query: UseInfiniteQueryResult; label: string }) {
+  if (!query.hasNextPage) return null;
+  return (
+    <Action className="small" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+      {label}
+    </Action>
   );
 }

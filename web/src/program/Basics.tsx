@@ -5,7 +5,7 @@ import { useId } from "react";
 import { useTranslation } from "react-i18next";
 import { weekdays } from "@/app/day";
 import { Checklist } from "@/components/Checklist";
-import { SelectField, TrimmedField } from "@/components/fields";
+import { Checkbox, SelectField, TrimmedField } from "@/components/fields";
 import { NumberField } from "@/components/NumberField";
 import type { fixedSettings } from "./problems";
 import { Section } from "./Section";
@@ -94,6 +94,11 @@ export function Advanced(props: Props) {
         nameOf={(action) => t(`userAction.${action}`)}
         value={settings.userMay}
         onChange={(userMay) => set({ userMay })}
+      />
+      <Checkbox
+        label={t("program.membersOnlyChoice")}
+        checked={settings.membersOnly}
+        onChange={(membersOnly) => set({ membersOnly })}
       />
       <div className="fields">
         <NumberField

@@ -1,16 +1,14 @@
-import { isEqual, uniq } from "es-toolkit";
+import { uniq } from "es-toolkit";
 import { useTranslation } from "react-i18next";
 import { weekdays } from "@/app/day";
 import { Checklist } from "@/components/Checklist";
 import { type Control, DateField, TextField, TrimmedField, useTyping } from "@/components/fields";
 import { NumberField, wholeNumber } from "@/components/NumberField";
 import { ListEditor } from "./ListEditor";
-import { RewardFields } from "./RewardFields";
+import { OptionalRewardFields } from "./RewardFields";
 import { Section } from "./Section";
-import { pointsReward, type SectionProps } from "./settings";
+import type { SectionProps } from "./settings";
 import { TagField } from "./Tags";
-
-const nothing = pointsReward(0);
 
 const newBonus = {
   key: "",
@@ -80,10 +78,10 @@ export function Bonuses({ settings, set }: SectionProps) {
               value={bonus.percent}
               onChange={(percent) => set({ percent })}
             />
-            <RewardFields
+            <OptionalRewardFields
               path={`${path}.reward`}
-              reward={bonus.reward ?? nothing}
-              onChange={(reward) => set({ reward: isEqual(reward, nothing) ? null : reward })}
+              reward={bonus.reward}
+              onChange={(reward) => set({ reward })}
             />
           </>
         )}

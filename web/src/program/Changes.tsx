@@ -8,7 +8,7 @@ import { useLabel } from "./rules";
 import { Fold } from "./Section";
 
 const ChangesQuery = graphql(`
-  query Changes($program: ID!) { program(id: $program) { changes { at fields note } } }
+  query Changes($program: ID!) { program(id: $program) { changes { at fields note actor } } }
 `);
 
 export function Changes() {
@@ -26,9 +26,9 @@ export function Changes() {
             <Empty>{t("changes.none")}</Empty>
           ) : (
             <dl className="rule-sheet">
-              {changes.map(({ at, fields, note }, index) => (
+              {changes.map(({ at, fields, note, actor }, index) => (
                 <div key={index}>
-                  <dt>{format.instant(at, timeZone)}</dt>
+                  <dt>{[format.instant(at, timeZone), actor].filter(Boolean).join(" · ")}</dt>
                   <dd>
                     {fields.map(label.field).join(t("program.comma"))}
                     {note && <q>{note}</q>}

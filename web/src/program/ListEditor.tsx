@@ -2,6 +2,7 @@ import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Action } from "@/components/Action";
+import { TrimmedField } from "@/components/fields";
 
 type Props<Entry> = {
   /** One entry under another, numbered tiles side by side, or bare fields side by side. */
@@ -9,6 +10,8 @@ type Props<Entry> = {
   /** Where the list is in `ProgramInput`. */
   path: string;
   limit: number;
+  /** How many of the first entries cannot be removed. */
+  kept?: number;
   entries: Entry[];
   onChange: (entries: Entry[]) => void;
   /** Names an entry by its place, from 1. */
@@ -17,7 +20,8 @@ type Props<Entry> = {
   children: (entry: Entry, set: (change: Partial<Entry>) => void, path: string) => ReactNode;
 };
 
-export function ListEditor<Entry>({ layout, path, limit, entries, onChange, nameOf, add, children }: Props<Entry>) {
+export function ListEditor<Entry>(props: Props<Entry>) {
+  const { layout, path, limit, kept = 0, entries, onChange, nameOf, add, children } = props;
   const { t } = useTranslation();
 
   return (
@@ -30,14 +34,16 @@ export function ListEditor<Entry>({ layout, path, limit, entries, onChange, name
           <fieldset key={name} aria-label={name}>
             {layout !== "inline" && <b>{name}</b>}
             <div className="row">{children(entry, set, `${path}[${index}]`)}</div>
-            <Action
-              className="quiet small"
-              aria-label={remove}
-              title={remove}
-              onClick={() => onChange(entries.toSpliced(index, 1))}
-            >
-              <X />
-            </Action>
+            {index >= kept && (
+              <Action
+                className="quiet small"
+                aria-label={remove}
+                title={remove}
+                onClick={() => onChange(entries.toSpliced(index, 1))}
+              >
+                <X />
+              </Action>
+            )}
           </fieldset>
         );
       })}
@@ -48,5 +54,35 @@ export function ListEditor<Entry>({ layout, path, limit, entries, onChange, name
         </button>
       )}
     </div>
+  );
+}
+
+type NamesProps = Pick<Props<string>, "path" | "limit" | "kept" | "entries" | "onChange"> & {
+  label: string;
+  addLabel: string;
+};
+
+/** A list of short names, such as tags. */
+export function NameList({ label, addLabel, entries, onChange, ...list }: NamesProps) {
+  return (
+    <ListEditor
+      {...list}
+      layout="inline"
+      entries={entries.map((name) => ({ name }))}
+      onChange={(rows) => onChange(rows.map(({ name }) => name))}
+      nameOf={(place) => `${label} ${place}`}
+      add={{ label: addLabel, entry: { name: "" } }}
+    >
+      {({ name }, set, path) => (
+        <TrimmedField
+          name={path}
+          label={label}
+          required
+          maxLength={64}
+          value={name}
+          onChange={(name) => set({ name })}
+        />
+      )}
+    </ListEditor>
   );
 }

@@ -68,13 +68,14 @@ function Templates() {
 type Props = { template: (typeof templateNames)[number]; now: string; defaults: Settings };
 
 function FromTemplate({ template, now, defaults }: Props) {
+  const { t } = useTranslation();
   const [, navigate] = useLocation();
   const view = useView();
   // No program's id has a slash.
   const draftName = `new/${template}`;
   // A template's dates follow the zone that is typed into the form, until they are edited themselves.
   const [today, setToday] = useState(dayAt(Date.parse(now), defaults));
-  const draft = useDraft(draftName, { ...defaults, ...templates[template].settings(today) });
+  const draft = useDraft(draftName, { ...defaults, ...templates[template].settings(today, t) });
   const todayThere = dayAt(Date.parse(now), draft.settings);
   if (todayThere !== today) setToday(todayThere);
 

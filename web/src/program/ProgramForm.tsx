@@ -10,10 +10,13 @@ import { ChangeNotice, Problem } from "@/components/states";
 import { Advanced, Basics } from "./Basics";
 import { Boards } from "./Boards";
 import { Bonuses } from "./Bonuses";
+import { Contests } from "./Contests";
 import { Days } from "./Days";
 import type { DraftState } from "./draft";
+import { Gifts } from "./Gifts";
+import { Points } from "./Points";
 import { lossesIn, problemsIn, refusedField } from "./problems";
-import { Cycle, Gifts, Milestones } from "./rewards";
+import { Cycle, Milestones } from "./rewards";
 import { useLabel } from "./rules";
 import { SaveBar } from "./SaveBar";
 import { SecondChances } from "./SecondChances";
@@ -55,9 +58,9 @@ export function ProgramForm({ draft, before, saved, onSaved }: Props) {
     if (error) form.current?.reportValidity();
   }, [error]);
 
-  function send() {
+  function send(force: boolean) {
     setConfirming(false);
-    save.send(before, note);
+    save.send(before, note, force);
   }
 
   function failure() {
@@ -76,12 +79,18 @@ export function ProgramForm({ draft, before, saved, onSaved }: Props) {
 
   return (
     <ProblemsContext value={problems}>
-      <Form ref={form} className="stack sections" onSubmit={losses.length > 0 ? () => setConfirming(true) : send}>
+      <Form
+        ref={form}
+        className="stack sections"
+        onSubmit={losses.length > 0 ? () => setConfirming(true) : () => send(false)}
+      >
         <Basics {...section} saved={saved} />
         <Cycle {...section} />
         <Milestones {...section} />
         <Bonuses {...section} />
-        <Gifts {...section} />
+        <Gifts {...section} saved={saved} />
+        <Contests {...section} saved={saved} />
+        <Points {...section} />
         <Days {...section} />
         <SecondChances {...section} />
         <Boards {...section} />
@@ -106,7 +115,7 @@ export function ProgramForm({ draft, before, saved, onSaved }: Props) {
           </ul>
           <div className="row end">
             <Action onClick={() => setConfirming(false)}>{t("confirm.cancel")}</Action>
-            <Action className="danger" disabled={draft.clashes.length > 0} onClick={send}>
+            <Action className="danger" disabled={draft.clashes.length > 0} onClick={() => send(true)}>
               {t("loss.confirm")}
             </Action>
           </div>

@@ -1,9 +1,11 @@
+import { isEqual } from "es-toolkit";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { TrimmedField } from "@/components/fields";
 import { NumberField, OptionalNumberField } from "@/components/NumberField";
 import type { Reward } from "@/components/reward";
 import { ListEditor } from "./ListEditor";
+import { pointsReward } from "./settings";
 
 const extras = ["pointsUpTo", "freezes", "makeUpCards"] as const;
 const mostItems = 20;
@@ -87,5 +89,20 @@ export function RewardFields({ path, reward, onChange }: Props) {
         ))}
       </select>
     </>
+  );
+}
+
+const nothing = pointsReward(0);
+
+type OptionalProps = { path: string; reward: Reward | null; onChange: (reward: Reward | null) => void };
+
+/** A reward that is null while it holds nothing. */
+export function OptionalRewardFields({ path, reward, onChange }: OptionalProps) {
+  return (
+    <RewardFields
+      path={path}
+      reward={reward ?? nothing}
+      onChange={(reward) => onChange(isEqual(reward, nothing) ? null : reward)}
+    />
   );
 }

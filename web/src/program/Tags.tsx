@@ -1,7 +1,7 @@
 import { uniq } from "es-toolkit";
 import { useTranslation } from "react-i18next";
-import { SelectField, TrimmedField } from "@/components/fields";
-import { ListEditor } from "./ListEditor";
+import { SelectField } from "@/components/fields";
+import { NameList } from "./ListEditor";
 import { Section } from "./Section";
 import type { SectionProps } from "./settings";
 
@@ -10,26 +10,14 @@ export function Tags({ settings, set }: SectionProps) {
 
   return (
     <Section name="tags" settings={settings}>
-      <ListEditor
-        layout="inline"
+      <NameList
         path="tags"
         limit={200}
-        entries={settings.tags.map((name) => ({ name }))}
-        onChange={(tags) => set({ tags: tags.map(({ name }) => name) })}
-        nameOf={(place) => `${t("program.tag")} ${place}`}
-        add={{ label: t("program.addTag"), entry: { name: "" } }}
-      >
-        {({ name }, set, path) => (
-          <TrimmedField
-            name={path}
-            label={t("program.tag")}
-            required
-            maxLength={64}
-            value={name}
-            onChange={(name) => set({ name })}
-          />
-        )}
-      </ListEditor>
+        label={t("program.tag")}
+        addLabel={t("program.addTag")}
+        entries={settings.tags}
+        onChange={(tags) => set({ tags })}
+      />
     </Section>
   );
 }

@@ -1,9 +1,20 @@
+import { sumBy } from "es-toolkit";
 import type { TFunction } from "i18next";
 import { hasCode } from "@/api/request";
-import { rewardsIn, type Settings } from "./settings";
+import type { Reward } from "@/components/reward";
+import { type Gift, rewardsIn, type Settings } from "./settings";
 
 /** The settings that cannot change once a program has users. */
 export const fixedSettings = ["timeZone", "dayStartHour", "weekStart", "partitions"] as const;
+
+const keysOf = (rows: { key: string }[]) => rows.map(({ key }) => key);
+
+/** The points that a claim pays on average, while every prize is in stock. */
+export function meanPoints({ reward, prizes }: Gift) {
+  const mean = (reward: Reward | null) => (reward ? (reward.points + (reward.pointsUpTo ?? reward.points)) / 2 : 0);
+  const weights = sumBy(prizes, ({ weight }) => weight);
+  return mean(reward) + sumBy(prizes, (prize) => (mean(prize.reward) * prize.weight) / weights);
+}
 
 /**
  * What is wrong between one setting and another, by the path in `ProgramInput` of the field to mark. The server checks the
@@ -14,6 +25,11 @@ export function problemsIn(settings: Settings, t: TFunction) {
   const problems: Record<string, string> = {};
   function mark(path: string, wrong: unknown, message: string) {
     if (wrong) problems[path] ??= message;
+  }
+  function markRepeats(list: string, names: string[], field = "") {
+    for (const [index, name] of names.entries()) {
+      mark(`${list}[${index}]${field}`, names.indexOf(name) < index, t("problem.usedTwice"));
+    }
   }
 
   mark("id", !/^[a-z0-9_-]{1,40}$/.test(settings.id), t("problem.id"));
@@ -43,14 +59,32 @@ export function problemsIn(settings: Settings, t: TFunction) {
       mark(`${list}[${index}].tag`, tag && !settings.tags.includes(tag), t("problem.noSuchTag"));
     }
   }
-  for (const list of ["bonuses", "gifts"] as const) {
-    const keys = settings[list].map(({ key }) => key);
-    for (const [index, key] of keys.entries()) {
-      mark(`${list}[${index}].key`, keys.indexOf(key) < index, t("problem.usedTwice"));
-    }
+  for (const list of ["bonuses", "gifts", "contests"] as const) {
+    markRepeats(list, keysOf(settings[list]), ".key");
   }
-  for (const [index, tag] of settings.tags.entries()) {
-    mark(`tags[${index}]`, settings.tags.indexOf(tag) < index, t("problem.usedTwice"));
+  markRepeats("tags", settings.tags);
+  markRepeats("categories", settings.categories);
+
+  for (const [index, gift] of settings.gifts.entries()) {
+    const path = `gifts[${index}]`;
+    mark(`${path}.price`, gift.every === "ANY_TIME" && meanPoints(gift) >= gift.price, t("problem.mints"));
+    markRepeats(`${path}.prizes`, keysOf(gift.prizes), ".key");
+  }
+  for (const [index, { score, every, league, prizes }] of settings.contests.entries()) {
+    const path = `contests[${index}]`;
+    // A saved contest's own fields are locked, so the setting that it needs is marked instead.
+    mark("dailyGoal", score === "AMOUNT" && settings.dailyGoal === null, t("problem.contestNeedsGoal"));
+    mark(
+      opensOn ? "closesOn" : "opensOn",
+      every === "CAMPAIGN" && !(opensOn && closesOn),
+      t("problem.contestNeedsDates"),
+    );
+    if (!league) continue;
+    mark(`${path}.league.demote`, league.promote + league.demote > league.size, t("problem.zonesOverlap"));
+    markRepeats(`${path}.league.tiers`, league.tiers);
+    for (const [place, { tier }] of prizes.entries()) {
+      mark(`${path}.prizes[${place}].tier`, tier && !league.tiers.includes(tier), t("problem.noSuchTier"));
+    }
   }
   return problems;
 }
@@ -92,6 +126,7 @@ export function lossesIn(old: Settings, next: Settings, t: TFunction) {
       t("loss.groupBoard", { name: t(`ranking.${by}.name`) }),
     ),
     ...gone(old.tags, next.tags).map((name) => t("loss.tag", { name })),
+    ...gone(keysOf(old.contests), keysOf(next.contests)).map((name) => t("loss.contest", { name })),
     ...(next.historyLength < old.historyLength ? [t("loss.history", { kept: next.historyLength })] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { useTranslation } from "react-i18next";
-import { Checkbox, SelectField, TrimmedField } from "@/components/fields";
+import { Checkbox, SelectField } from "@/components/fields";
 import { NumberField } from "@/components/NumberField";
 import { ListEditor } from "./ListEditor";
 import { RewardFields } from "./RewardFields";
@@ -9,18 +9,6 @@ import { TagField } from "./Tags";
 
 const cycleMeasures = ["STREAK", "WEEK_DAYS", "MONTH_DAYS", "TOTAL_DAYS"] as const;
 const measures = [...cycleMeasures, "LONGEST_STREAK"] as const;
-const intervals = [
-  "HOUR_1",
-  "HOUR_2",
-  "HOUR_3",
-  "HOUR_4",
-  "HOUR_6",
-  "HOUR_8",
-  "HOUR_12",
-  "DAY",
-  "WEEK",
-  "MONTH",
-] as const;
 
 export function Cycle({ settings, set }: SectionProps) {
   const { t } = useTranslation();
@@ -96,49 +84,6 @@ export function Milestones({ settings, set }: SectionProps) {
               />
               <TagField path={path} tags={settings.tags} value={tag} onChange={(tag) => set({ tag })} />
               <Checkbox label={t("program.repeats")} checked={repeats} onChange={(repeats) => set({ repeats })} />
-            </div>
-            <RewardFields path={`${path}.reward`} reward={reward} onChange={(reward) => set({ reward })} />
-          </>
-        )}
-      </ListEditor>
-    </Section>
-  );
-}
-
-export function Gifts({ settings, set }: SectionProps) {
-  const { t } = useTranslation();
-
-  return (
-    <Section name="gifts" settings={settings}>
-      <ListEditor
-        layout="rows"
-        path="gifts"
-        limit={50}
-        entries={settings.gifts}
-        onChange={(gifts) => set({ gifts })}
-        nameOf={(place) => t("program.gift", { place })}
-        add={{ label: t("program.addGift"), entry: { key: "", every: "DAY", tag: null, reward: pointsReward(5) } }}
-      >
-        {({ key, every, tag, reward }, set, path) => (
-          <>
-            <div className="row inputs">
-              <TrimmedField
-                name={`${path}.key`}
-                label={t("program.key")}
-                required
-                maxLength={64}
-                value={key}
-                onChange={(key) => set({ key })}
-              />
-              <SelectField
-                name={`${path}.every`}
-                label={t("program.every")}
-                options={intervals}
-                nameOf={(every) => t(`interval.${every}`)}
-                value={every}
-                onChange={(every) => set({ every })}
-              />
-              <TagField path={path} tags={settings.tags} value={tag} onChange={(tag) => set({ tag })} />
             </div>
             <RewardFields path={`${path}.reward`} reward={reward} onChange={(reward) => set({ reward })} />
           </>

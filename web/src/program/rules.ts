@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { useTranslation } from "react-i18next";
 import { type Reward, useRewardParts } from "@/components/reward";
 import { useFormat } from "@/i18n/format";
@@ -18,8 +19,11 @@ export function useRules(settings: Settings) {
   const { opensOn, closesOn, dailyGoal, lateDays, remindHours, cycle, makeUp, maxFreezes, freezePrice } = settings;
 
   const list = (parts: string[]) => parts.join(t("program.comma"));
-  const pays = (reward: Reward) => list(partsOf(reward)) || t("program.nothing");
+  const pays = (reward: Reward | null) => list(partsOf(reward)) || t("program.nothing");
   const occasion = (...parts: (string | null | undefined)[]) => parts.filter(Boolean).join(" · ");
+  const cases = (parts: string[]) => parts.filter(Boolean).join(t("program.semicolon")) || t("program.nothing");
+  const limit = (stock: number | null) => (stock === null ? null : t("program.inAll", { stock: stock || 0 }));
+  const expiry = settings.pointsExpireMonths;
   const days = (count: number) => count && t("count.days", { count });
   const boards = (rankings: Settings["leaderboards"]) => list(rankings.map((by) => t(`ranking.${by}.name`)));
   const weekdays = (names: Settings["restDays"]) => list(names.map((name) => t(`weekday.${name}`)));
@@ -48,8 +52,47 @@ export function useRules(settings: Settings) {
       const parts = [...(percent ? [`+${format.number(percent)}%`] : []), ...partsOf(bonus.reward)];
       return [occasion(key, dates, weekdays(bonus.weekdays ?? []), monthly, tag), list(parts) || t("program.nothing")];
     }),
-    gifts: settings.gifts.map(
-      ({ key, every, tag, reward }): Rule => [occasion(key, t(`interval.${every}`), tag), pays(reward)],
+    gifts: settings.gifts.map(({ name, every, tag, price, needsCheckIn, stock, reward, prizes }): Rule => {
+      const weights = sumBy(prizes, ({ weight }) => weight);
+      const drawn = prizes.map((prize) =>
+        occasion(`${format.percent(prize.weight / weights || 0)} ${pays(prize.reward)}`, limit(prize.stock)),
+      );
+      const cost = price ? t("program.costs", { count: price }) : null;
+      return [
+        occasion(
+          name,
+          t(`interval.${every}`),
+          tag,
+          cost,
+          limit(stock),
+          needsCheckIn ? t("program.needsCheckIn") : null,
+        ),
+        cases([list(partsOf(reward)), ...drawn]),
+      ];
+    }),
+    contests: settings.contests.map(
+      ({ name, score, every, among, graceHours, league, prizes }): Rule => [
+        occasion(
+          name,
+          t(`contestScore.${score}`),
+          t(`interval.${every}`),
+          t(`contestScope.${among}`),
+          graceHours ? t("program.graceRule", { hours: graceHours }) : null,
+        ),
+        cases([
+          league ? t("program.leagueRule", { ...league, tiers: list(league.tiers) }) : "",
+          ...prizes.map(({ toRank, tier, reward }) =>
+            t("program.rule", { term: occasion(tier, t("program.upToPlace", { toRank })), value: pays(reward) }),
+          ),
+        ]),
+      ],
+    ),
+    points: thoseSet(
+      [
+        t("program.expiry"),
+        expiry !== null && (expiry ? t("program.expiresAfter", { count: expiry }) : t("program.expiresAtOnce")),
+      ],
+      [t("program.categories"), list(settings.categories)],
     ),
     days: thoseSet(
       [t("program.dailyGoal"), dailyGoal ? format.number(dailyGoal) : null],
@@ -78,19 +121,20 @@ export function useRules(settings: Settings) {
       [t("program.historyLength"), format.number(settings.historyLength || 0)],
       [t("program.partitions"), format.number(settings.partitions || 0)],
       [t("program.userMay"), list(settings.userMay.map((action) => t(`userAction.${action}`))) || t("program.nothing")],
+      [t("program.membersOnly"), settings.membersOnly && yes],
     ),
   };
 }
 
 /** The groups of texts that name the values of the settings' enums. */
-const choices = ["measure", "interval", "weekday", "userAction"];
+const choices = ["measure", "interval", "weekday", "userAction", "contestScore", "contestScope"];
 
 /** The form's words for the names that the API uses. A name that the form does not know stays as it is. */
 export function useLabel() {
   const { t } = useTranslation();
   const firstOf = (keys: string[], name: string) => t(keys, { defaultValue: "{{name}}", name });
   return {
-    field: (name: string) => firstOf([`program.${name}`, `range.${name}`], name),
+    field: (name: string) => firstOf([`program.${name}`, `range.${name}`, `contestRule.${name}`], name),
     choice: (name: string) =>
       firstOf(
         choices.map((group) => `${group}.${name}`),

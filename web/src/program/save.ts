@@ -11,8 +11,8 @@ import { type Saved, SavedFragment, SavedQuery, type Settings, settingsOf } from
 
 const SaveMutation = graphql(
   `
-  mutation SaveProgram($input: ProgramInput!, $ifRevision: ID, $ifNew: Boolean!, $note: String) {
-    saveProgram(input: $input, ifRevision: $ifRevision, ifNew: $ifNew, note: $note) {
+  mutation SaveProgram($input: ProgramInput!, $ifRevision: ID, $ifNew: Boolean!, $note: String, $force: Boolean!) {
+    saveProgram(input: $input, ifRevision: $ifRevision, ifNew: $ifNew, note: $note, force: $force) {
       saved: program { ...Saved }
       program { ...Program }
     }
@@ -50,12 +50,12 @@ export function useSave(draft: DraftState, saved: Saved | undefined, onSaved: (i
     },
   });
 
-  function send(before: Settings, note: string) {
+  function send(before: Settings, note: string, force: boolean) {
     const after = draft.settings;
     sent.current = { before, after };
     draft.keepMine();
     const input = { ...difference(before, after), id: after.id };
-    save.mutate({ input, ifRevision: saved?.revision, ifNew: !saved, note: note || null });
+    save.mutate({ input, ifRevision: saved?.revision, ifNew: !saved, note: note || null, force });
   }
 
   return { ...save, send };

@@ -10,9 +10,18 @@ export const SettingsFragment = graphql(
     cycle { ...Reward } cycleBy cycleHolds
     milestones { measure days repeats tag reward { ...Reward } }
     bonuses { key from to weekdays daysOfMonth tag percent reward { ...Reward } }
-    gifts { key every tag reward { ...Reward } }
+    gifts {
+      key name every tag price needsCheckIn stock reward { ...Reward }
+      prizes { key weight stock reward { ...Reward } }
+    }
+    contests {
+      key name score every among graceHours
+      prizes { toRank tier reward { ...Reward } }
+      league { tiers size promote demote }
+    }
+    pointsExpireMonths categories
     makeUp { windowDays perMonth price beforeStart paysCycle } maxFreezes freezePrice
-    leaderboards groupLeaderboards tags userMay historyLength partitions
+    leaderboards groupLeaderboards tags userMay membersOnly historyLength partitions
   }
 `,
   [RewardFragment],
@@ -27,6 +36,9 @@ export const SavedQuery = graphql("query Saved($program: ID!) { program(id: $pro
 export type Settings = ResultOf<typeof SettingsFragment>;
 export type Saved = ResultOf<typeof SavedFragment>;
 export type Setting = keyof Settings;
+
+export type Gift = Settings["gifts"][number];
+export type Contest = Settings["contests"][number];
 
 export const settingsOf = ({ revision, hasUsers, changes, ...settings }: Saved): Settings => settings;
 
@@ -60,12 +72,39 @@ export function pointsReward(points: number, extras?: Partial<Reward>): Reward {
   return { points, pointsUpTo: null, freezes: 0, makeUpCards: 0, items: [], ...extras };
 }
 
+export const newGift: Gift = {
+  key: "",
+  name: "",
+  every: "DAY",
+  tag: null,
+  price: 0,
+  needsCheckIn: false,
+  stock: null,
+  reward: pointsReward(0),
+  prizes: [],
+};
+
+export const newContest: Contest = {
+  key: "",
+  name: "",
+  score: "DAYS",
+  every: "WEEK",
+  among: "EVERYONE",
+  graceHours: 0,
+  prizes: [],
+  league: null,
+};
+
 /** Every reward in the rules, with its path in `ProgramInput`. */
-export function rewardsIn(settings: Settings) {
-  const occasions = (["milestones", "bonuses", "gifts"] as const).flatMap((list) =>
-    settings[list].flatMap(({ reward }, index) => (reward ? [{ path: `${list}[${index}].reward`, reward }] : [])),
-  );
-  return [...settings.cycle.map((reward, index) => ({ path: `cycle[${index}]`, reward })), ...occasions];
+export function rewardsIn({ cycle, milestones, bonuses, gifts, contests }: Settings) {
+  const inRows = (path: string, rows: { reward: Reward | null }[]) =>
+    rows.flatMap(({ reward }, index) => (reward ? [{ path: `${path}[${index}].reward`, reward }] : []));
+  return [
+    ...cycle.map((reward, index) => ({ path: `cycle[${index}]`, reward })),
+    ...Object.entries({ milestones, bonuses, gifts }).flatMap(([name, rows]) => inRows(name, rows)),
+    ...gifts.flatMap(({ prizes }, index) => inRows(`gifts[${index}].prizes`, prizes)),
+    ...contests.flatMap(({ prizes }, index) => inRows(`contests[${index}].prizes`, prizes)),
+  ];
 }
 
 export const hourName = (hour: number) => `${String(hour).padStart(2, "0")}:00`;

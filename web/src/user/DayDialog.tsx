@@ -8,6 +8,7 @@ import { Form } from "@/components/Form";
 import { DateField } from "@/components/fields";
 import { ChangeNotice, type OutcomeProps } from "@/components/states";
 import { useFormat } from "@/i18n/format";
+import { MakeUpOffer, UndoOffer } from "./DayOffers";
 import { counted, excusable, useDayChanges } from "./dayChanges";
 import { type CalendarDay, stateOf } from "./Month";
 import type { Profile } from "./profile";
@@ -55,22 +56,8 @@ export function DayDialog({ user, day, onClose }: Props) {
 
   const choices = (
     <>
-      {canMakeUp && (
-        <div className="day-action">
-          <p>{t("day.makeUpDefinition")}</p>
-          <Action busy={busy} onClick={changes.makeUp}>
-            {t("day.makeUp")}
-          </Action>
-        </div>
-      )}
-      {canUndo && (
-        <div className="day-action">
-          <p>{t("day.undoDefinition")}</p>
-          <Action className="danger" busy={busy} onClick={changes.undo}>
-            {t("day.undo")}
-          </Action>
-        </div>
-      )}
+      {canMakeUp && <MakeUpOffer user={user} date={date} busy={busy} onMakeUp={changes.makeUp} />}
+      {canUndo && <UndoOffer user={user} date={date} busy={busy} onUndo={changes.undo} />}
       {canExcuse && (
         <Form className="day-action" onSubmit={excused && span.to > date ? () => setConfirming(true) : excuse}>
           <p>{t(excused ? "day.excuseDefinition" : "day.withdrawDefinition")}</p>

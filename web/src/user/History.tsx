@@ -1,15 +1,14 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { graphql, type ResultOf } from "@/api/graphql";
-import { live } from "@/api/hooks";
+import { usePages } from "@/api/hooks";
 import { request } from "@/api/request";
 import { useProgram } from "@/app/session";
-import { Action } from "@/components/Action";
 import { Panel } from "@/components/Panel";
 import { RewardFragment, useRewardParts } from "@/components/reward";
 import { Scroller } from "@/components/Scroller";
-import { Empty, Loaded } from "@/components/states";
+import { Empty, Loaded, More } from "@/components/states";
 import { useFormat } from "@/i18n/format";
+import { PlacingFragment, usePlacing } from "./Placings";
 import type { Profile } from "./profile";
 
 const HistoryQuery = graphql(
@@ -17,13 +16,16 @@ const HistoryQuery = graphql(
   query History($program: ID!, $userId: ID!, $after: String) {
     user(program: $program, userId: $userId) {
       history(first: 20, after: $after) {
-        nodes { id type at date streak gift reason note pointsAfter reward { ...Reward } }
+        nodes {
+          id type at date streak gift prize reason category reference note actor pointsAfter
+          reward { ...Reward } placing { ...Placing }
+        }
         pageInfo { hasNextPage endCursor }
       }
     }
   }
 `,
-  [RewardFragment],
+  [RewardFragment, PlacingFragment],
 );
 
 type Event = ResultOf<typeof HistoryQuery>["user"]["history"]["nodes"][number];
@@ -42,16 +44,10 @@ export function History({ user }: { user: Profile }) {
 function Events({ user: { userId, timeZone } }: { user: Profile }) {
   const { t } = useTranslation();
   const { id: program } = useProgram();
-  const query = useInfiniteQuery({
-    queryKey: ["history", program, userId],
-    queryFn: async ({ pageParam: after, signal }) =>
-      (await request(HistoryQuery, { program, userId, after }, { signal })).user.history,
-    initialPageParam: null as string | null,
-    getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
-    select: ({ pages }) => pages.flatMap(({ nodes }) => nodes),
-    // A refresh reads every page that is open, so only the first alone is kept live.
-    refetchInterval: ({ state }) => state.data?.pages.length === 1 && live.refetchInterval,
-  });
+  const query = usePages(
+    ["history", program, userId],
+    async (after, signal) => (await request(HistoryQuery, { program, userId, after }, { signal })).user.history,
+  );
 
   return (
     <Loaded query={query}>
@@ -77,11 +73,7 @@ function Events({ user: { userId, timeZone } }: { user: Profile }) {
                 </tbody>
               </table>
             </Scroller>
-            {query.hasNextPage && (
-              <Action className="small" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-                {t("history.more")}
-              </Action>
-            )}
+            <More query={query} label={t("history.more")} />
           </>
         )
       }
@@ -93,8 +85,17 @@ function Row({ event, timeZone }: { event: Event; timeZone: string }) {
   const { t } = useTranslation();
   const format = useFormat();
   const partsOf = useRewardParts();
-  const { type, at, date, streak, gift, reason, note, pointsAfter, reward } = event;
-  const details = [date && format.day(date), gift, type === "STREAK_LOST" && t("count.days", { count: streak ?? 0 })];
+  const written = usePlacing();
+  const { type, at, date, streak, reason, note, pointsAfter, reward, placing, reference, actor } = event;
+  const details = [
+    placing ? `${placing.contest} · ${written(placing)}` : date && format.day(date),
+    event.gift,
+    event.prize,
+    event.category,
+    reference && t("history.reference", { reference }),
+    type === "STREAK_LOST" && t("count.days", { count: streak ?? 0 }),
+    actor && t("history.by", { actor }),
+  ];
 
   return (
     <tr>

@@ -10,6 +10,8 @@ const steps = {
   show: { hidden: false },
   lock: { locked: true },
   unlock: { locked: false },
+  suspend: { suspended: true },
+  reinstate: { suspended: false },
 };
 
 type Step = keyof typeof steps;
@@ -19,7 +21,11 @@ export function Restrictions({ user }: { user: Profile }) {
   const { target } = useTarget(user);
   const update = useUpdateUser(user);
   const [taken, setTaken] = useState<Step>();
-  const offered: Step[] = [user.hidden ? "show" : "hide", user.locked ? "unlock" : "lock"];
+  const offered: Step[] = [
+    user.hidden ? "show" : "hide",
+    user.locked ? "unlock" : "lock",
+    user.suspended ? "reinstate" : "suspend",
+  ];
   const after = update.data?.updateUser.user;
 
   function take(step: Step) {

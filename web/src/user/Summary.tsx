@@ -2,6 +2,7 @@ import { useTranslation } from "react-i18next";
 import { useProgram } from "@/app/session";
 import { Stat } from "@/components/Stat";
 import { useFormat } from "@/i18n/format";
+import { Facts } from "./Facts";
 import type { Profile } from "./profile";
 
 const streaks = ["days", "weeks", "months"] as const;
@@ -10,7 +11,7 @@ const balances = ["totalDays", "points", "freezes", "makeUpsLeft", "makeUpCards"
 export function Summary({ user }: { user: Profile }) {
   const { t } = useTranslation();
   const format = useFormat();
-  const { dailyGoal } = useProgram();
+  const { restDaysPerWeek } = useProgram();
   const instant = (at: string | null) => at && format.instant(at, user.timeZone);
   const facts = {
     [t("user.id")]: user.userId,
@@ -19,7 +20,11 @@ export function Summary({ user }: { user: Profile }) {
       user.firstCheckInOn && format.day(user.firstCheckInOn),
     [t("user.lastCheckIn")]: instant(user.lastCheckInAt),
     [t("user.streakEnds")]: instant(user.days.expiresAt),
-    [t("user.amountToday")]: dailyGoal && `${format.number(user.amountToday)} / ${format.number(dailyGoal)}`,
+    [t("user.amountToday")]: user.goalToday && `${format.number(user.amountToday)} / ${format.number(user.goalToday)}`,
+    [t("user.restDaysLeft")]: restDaysPerWeek && `${user.restDaysLeft} / ${restDaysPerWeek}`,
+    [t("user.expiring")]: user.expiringPoints
+      .map(({ lastDay, points }) => t("user.lasts", { count: points, day: format.day(lastDay) }))
+      .join(" · "),
     [t("user.group")]: user.group,
     [t("program.tags")]: user.tags.join(t("program.comma")),
     [t("calendar.state.EXCUSED")]: user.excused.map(format.range).join(" · "),
@@ -32,19 +37,11 @@ export function Summary({ user }: { user: Profile }) {
         <span className={user.checkedInToday ? "badge good" : "badge"}>
           {t(user.checkedInToday ? "user.checkedInToday" : "user.notYetToday")}
         </span>
+        {user.suspended && <span className="badge warm">{t("user.suspended")}</span>}
         {user.hidden && <span className="badge warm">{t("user.hidden")}</span>}
         {user.locked && <span className="badge warm">{t("user.locked")}</span>}
       </div>
-      <dl className="facts">
-        {Object.entries(facts)
-          .filter(([, value]) => value)
-          .map(([name, value]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ))}
-      </dl>
+      <Facts facts={facts} />
       <div className="stats">
         {streaks.map((unit) => (
           <Stat

@@ -11,8 +11,10 @@ import { TopStreaks } from "@/components/TopStreaks";
 import { UserSearch } from "@/components/UserSearch";
 import { Calendar } from "./Calendar";
 import { History } from "./History";
+import { Placings } from "./Placings";
 import { type Profile, ProfileQuery } from "./profile";
 import { Ranks } from "./Ranks";
+import { StaffActions } from "./StaffActions";
 import { Summary } from "./Summary";
 import { Support } from "./Support";
 
@@ -82,7 +84,9 @@ function Details({ user, onErased }: { user: Profile; onErased: () => void }) {
         {supportUsers && <Support user={user} onErased={onErased} />}
         {leaderboards.length > 0 && <Ranks userId={user.userId} />}
       </div>
+      <Placings userId={user.userId} />
       <History user={user} />
+      {supportUsers && <StaffActions user={user} />}
     </div>
   );
 }

@@ -76,7 +76,11 @@ export function useDayChanges(user: Profile, date: Day, onOutcome: (outcome: Out
     },
     onSuccess({ undoDay }) {
       if (undoDay.status === "UNDONE") finish(t("day.undone", words), undoDay);
-      else onOutcome({ message: t("day.notCounted", words), refused: true });
+      else
+        onOutcome({
+          message: t(undoDay.status === "PAYMENT_UNKNOWN" ? "day.notUndone" : "day.notCounted", words),
+          refused: true,
+        });
     },
   });
   const excuse = useChange(ExcuseMutation, {
@@ -95,7 +99,7 @@ export function useDayChanges(user: Profile, date: Day, onOutcome: (outcome: Out
   return {
     latest,
     makeUp: () => makeUp.mutate({ input: { ...target, date, free: true } }),
-    undo: () => undo.mutate({ input: { ...target, date } }),
+    undo: (keepReward: boolean) => undo.mutate({ input: { ...target, date, keepReward } }),
     excuse: (to: Day, excused: boolean) => excuse.mutate({ input: { ...target, from: date, to, excused } }),
   };
 }

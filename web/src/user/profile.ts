@@ -6,9 +6,9 @@ import { useProgram } from "@/app/session";
 
 export const ProfileFragment = graphql(`
   fragment Profile on User {
-    userId displayName timeZone hasRecord hidden locked tags group
-    today checkedInToday amountToday firstCheckInOn firstDayUnknown lastCheckInAt totalDays
-    points freezes makeUpsLeft makeUpCards excused { from to }
+    userId displayName timeZone hasRecord hidden locked suspended tags group
+    today checkedInToday amountToday goalToday restDaysLeft firstCheckInOn firstDayUnknown lastCheckInAt totalDays
+    points freezes makeUpsLeft makeUpCards excused { from to } expiringPoints { lastDay points }
     days: streak(unit: DAY) { current longest expiresAt }
     weeks: streak(unit: WEEK) { current longest }
     months: streak(unit: MONTH) { current longest }
@@ -39,7 +39,9 @@ const UpdateMutation = graphql(
 
 function holds(user: Profile, input: Schema<"UpdateUserInput">) {
   return (
-    (["hidden", "locked", "group"] as const).every((name) => input[name] === undefined || input[name] === user[name]) &&
+    (["hidden", "locked", "suspended", "group"] as const).every(
+      (name) => input[name] === undefined || input[name] === user[name],
+    ) &&
     (input.addTags ?? []).every((tag) => user.tags.includes(tag)) &&
     !input.removeTags?.some((tag) => user.tags.includes(tag))
   );
