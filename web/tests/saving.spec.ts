@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import type { Page } from "@playwright/test";
 import {
   button,
@@ -12,6 +15,7 @@ import {
   unfold,
 } from "./dashboard";
 import type { Daymark } from "./daymark";
+import { updateUsers } from "./figures";
 
 const cycle = (...points: number[]) => points.map((points) => ({ points }));
 const points = (page: Page, day: number) => field(field(page, `Day ${day}`), "Points");
@@ -173,23 +177,54 @@ test("an edit made while a save is under way is kept, and is not called saved", 
   expect(await read(server, "name cycle { points }")).toEqual({ name: "Gym club", cycle: cycle(10) });
 });
 
-test("turning a board off or removing a tag asks first", async ({ page, daymark }) => {
+test("turning a board off asks first, and so does removing a tag that someone carries", async ({ page, daymark }) => {
   const server = await daymark("serve");
-  await setRules(server, { tags: ["vip"], leaderboards: ["POINTS", "EARLIEST"] });
+  const rules = { tags: ["vip", "unused"], leaderboards: ["POINTS", "EARLIEST"] };
+  await setRules(server, rules);
+  await updateUsers(server, ["ada"], { addTags: ["vip"] });
   await page.goto(`${server.url}/program`);
   await unfold(page, "Leaderboards");
   await field(page.getByRole("group", { name: "Boards of all users", exact: true }), "Earliest").uncheck();
-  await button(await unfold(page, "Tags"), "Remove Tag 1").click();
-  await button(page, "Save changes").click();
-  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([/“Earliest” is emptied/, /“vip” is taken/]);
-  await button(page, "Cancel").click();
-  await expect(button(page, "Save changes")).toBeFocused();
-  expect(await read(server, "leaderboards tags")).toEqual({ leaderboards: ["POINTS", "EARLIEST"], tags: ["vip"] });
+  await button(await unfold(page, "Tags"), "Remove Tag 2").click();
+  await button(page, "Remove Tag 1").click();
 
-  await button(page, "Save changes").click();
-  await button(page, "Save and remove").click();
+  for (const choice of ["Cancel", "Save and remove"]) {
+    expect(await read(server, "leaderboards tags")).toEqual(rules);
+    const losses = page.getByRole("dialog").getByRole("listitem");
+    await button(page, "Save changes").click();
+    await expect(losses).toHaveText([/“Earliest” is emptied/]);
+    await button(page, "Save and remove").click();
+    await expect(losses).toHaveText([/“vip” is taken/]);
+    await button(page, choice).click();
+    await expect(button(page, "Save changes")).toBeFocused();
+  }
   await expect(savedNote(page)).toBeVisible();
   expect(await read(server, "leaderboards tags")).toEqual({ leaderboards: ["POINTS"], tags: [] });
+});
+
+test("deleting a program asks again while the webhook has events to deliver", async ({ page, daymark }) => {
+  const receiver = createServer((_, response) => response.writeHead(503).end()).listen(0, "127.0.0.1");
+  await once(receiver.unref(), "listening");
+  const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`;
+  const server = await daymark(
+    "serve",
+    "--webhook-url",
+    url,
+    "--webhook-secret",
+    `whsec_${btoa("a secret for this test alone")}`,
+  );
+  await setRules(server, { id: "gym" });
+  await server.graphql(`mutation { checkIn(input: { program: "gym", userId: "ada" }) { status } }`);
+  await page.goto(`${server.url}/program?program=gym`);
+  await button(page, "Delete program…").click();
+  await field(page, "Type “gym” to confirm").fill("gym");
+  await button(page, "Delete program").click();
+  await expect(page.getByRole("alert")).toContainText("Events that the webhook has yet to deliver would be lost");
+
+  await field(page, "Delete them too").check();
+  await button(page, "Delete program").click();
+  await expect(field(page, "Switch program").getByRole("option")).toHaveCount(1);
+  receiver.close();
 });
 
 test.describe("when the connection drops", () => {

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Progress } from "@/api/change";
 import { Action } from "./Action";
@@ -14,10 +14,12 @@ type Props = {
   id: string;
   change: Progress;
   onConfirm: () => void;
+  /** Stands in the place of the notice, to answer a refusal. */
+  children?: ReactNode;
 };
 
 /** A button for something that cannot be undone. */
-export function Confirm({ action, warning, id, change, onConfirm }: Props) {
+export function Confirm({ action, warning, id, change, onConfirm, children }: Props) {
   const { t } = useTranslation();
   const [typed, setTyped] = useState<string>();
   const close = () => setTyped(undefined);
@@ -32,7 +34,7 @@ export function Confirm({ action, warning, id, change, onConfirm }: Props) {
           <Form className="stack" onSubmit={onConfirm}>
             <p>{warning}</p>
             <TextField label={t("confirm.type", { id })} autoComplete="off" value={typed} onChange={setTyped} />
-            <ChangeNotice change={change} />
+            {children || <ChangeNotice change={change} />}
             <div className="row end">
               <button type="button" onClick={close}>
                 {t("confirm.cancel")}

@@ -41,7 +41,7 @@ export function Failure({ error, onRetry }: { error: Error; onRetry?: () => void
   );
   const outage = outageIn(error);
   if (outage) return <Problem actions={retry}>{t(`state.${outage}`)}</Problem>;
-  if (hasCode(error, "BAD_USER_INPUT") && error.reason === "TOO_COSTLY") {
+  if (hasCode(error, "BAD_USER_INPUT") && error.extensions.reason === "TOO_COSTLY") {
     return <Problem>{t("state.tooMuch")}</Problem>;
   }
   return <Problem actions={retry}>{t("state.refused", { reason: error.message })}</Problem>;

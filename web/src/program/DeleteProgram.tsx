@@ -1,14 +1,17 @@
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useLocation } from "wouter";
 import { useChange } from "@/api/change";
 import { graphql } from "@/api/graphql";
 import { timeLimits } from "@/api/post";
-import { request } from "@/api/request";
+import { lossesIn, request } from "@/api/request";
 import { Confirm } from "@/components/Confirm";
+import { Checkbox } from "@/components/fields";
+import { Problem } from "@/components/states";
 import { forgetDraft } from "./draft";
 
 const DeleteMutation = graphql(`
-  mutation DeleteProgram($id: ID!) { deleteProgram(input: { id: $id }) { deleted } }
+  mutation DeleteProgram($id: ID!, $force: Boolean!) { deleteProgram(input: { id: $id, force: $force }) { deleted } }
 `);
 
 const RemainsQuery = graphql("query Remains { programs { id } emptied: program { hasUsers changes { at } } }");
@@ -24,6 +27,7 @@ async function isDeleted(id: string) {
 export function DeleteProgram({ id }: { id: string }) {
   const { t } = useTranslation();
   const [, navigate] = useLocation();
+  const [force, setForce] = useState(false);
   const remove = useChange(DeleteMutation, {
     // A large program has many keys to remove.
     timeLimit: timeLimits.longest,
@@ -33,6 +37,7 @@ export function DeleteProgram({ id }: { id: string }) {
       navigate("/");
     },
   });
+  const refused = lossesIn(remove.error).length > 0;
 
   return (
     <Confirm
@@ -40,7 +45,14 @@ export function DeleteProgram({ id }: { id: string }) {
       warning={t(id === "default" ? "program.emptyWarning" : "program.deleteWarning")}
       id={id}
       change={remove}
-      onConfirm={() => remove.mutate({ id })}
-    />
+      onConfirm={() => remove.mutate({ id, force: force && refused })}
+    >
+      {refused && (
+        <>
+          <Problem>{t("loss.EVENTS")}</Problem>
+          <Checkbox label={t("loss.deleteAnyway")} checked={force} onChange={setForce} />
+        </>
+      )}
+    </Confirm>
   );
 }

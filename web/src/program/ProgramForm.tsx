@@ -1,9 +1,7 @@
 import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { hasCode } from "@/api/request";
+import { hasCode, lossesIn } from "@/api/request";
 import { useSession } from "@/app/session";
-import { Action } from "@/components/Action";
-import { Dialog } from "@/components/Dialog";
 import { Form } from "@/components/Form";
 import { ProblemsContext } from "@/components/fields";
 import { ChangeNotice, Problem } from "@/components/states";
@@ -14,8 +12,9 @@ import { Contests } from "./Contests";
 import { Days } from "./Days";
 import type { DraftState } from "./draft";
 import { Gifts } from "./Gifts";
+import { Losses } from "./Losses";
 import { Points } from "./Points";
-import { lossesIn, problemsIn, refusedField } from "./problems";
+import { emptiedBoards, problemsIn, refusedField } from "./problems";
 import { Cycle, Milestones } from "./rewards";
 import { useLabel } from "./rules";
 import { SaveBar } from "./SaveBar";
@@ -44,6 +43,7 @@ export function ProgramForm({ draft, before, saved, onSaved }: Props) {
   const [lifted, setLifted] = useState<Error | null>(null);
   const error = save.error === lifted ? null : save.error;
   const refused = refusedField(error, t);
+  const losses = lossesIn(error);
   const conflict = hasCode(error, "CONFLICT");
   const taken = !saved && (conflict || (!save.isPending && programs.some(({ id }) => id === settings.id)));
   const problems = {
@@ -51,7 +51,7 @@ export function ProgramForm({ draft, before, saved, onSaved }: Props) {
     ...(taken && { id: t("problem.idTaken") }),
     ...problemsIn(settings, t),
   };
-  const losses = saved ? lossesIn(saved, settings, t) : [];
+  const boards = saved ? emptiedBoards(saved, settings, t) : [];
 
   useEffect(() => {
     // This unfolds the field that the server refused, and moves to it.
@@ -64,6 +64,7 @@ export function ProgramForm({ draft, before, saved, onSaved }: Props) {
   }
 
   function failure() {
+    if (losses.length > 0) return null;
     if (refused) return <Problem>{`${label.field(refused.setting)} · ${refused.message}`}</Problem>;
     if (conflict) return <Problem>{t(saved ? "problem.conflict" : "problem.idTaken")}</Problem>;
     return <ChangeNotice change={{ ...save, error }} />;
@@ -82,7 +83,7 @@ export function ProgramForm({ draft, before, saved, onSaved }: Props) {
       <Form
         ref={form}
         className="stack sections"
-        onSubmit={losses.length > 0 ? () => setConfirming(true) : () => send(false)}
+        onSubmit={boards.length > 0 ? () => setConfirming(true) : () => send(false)}
       >
         <Basics {...section} saved={saved} />
         <Cycle {...section} />
@@ -107,19 +108,20 @@ export function ProgramForm({ draft, before, saved, onSaved }: Props) {
         />
       </Form>
       {confirming && (
-        <Dialog title={t("loss.title")} onClose={() => setConfirming(false)}>
-          <ul className="bullets">
-            {losses.map((loss) => (
-              <li key={loss}>{loss}</li>
-            ))}
-          </ul>
-          <div className="row end">
-            <Action onClick={() => setConfirming(false)}>{t("confirm.cancel")}</Action>
-            <Action className="danger" disabled={draft.clashes.length > 0} onClick={() => send(true)}>
-              {t("loss.confirm")}
-            </Action>
-          </div>
-        </Dialog>
+        <Losses
+          losses={boards}
+          blocked={draft.clashes.length > 0}
+          onConfirm={() => send(false)}
+          onCancel={() => setConfirming(false)}
+        />
+      )}
+      {losses.length > 0 && (
+        <Losses
+          losses={losses.map(({ kind, name = "" }) => t(`loss.${kind}`, { name, kept: settings.historyLength }))}
+          blocked={draft.clashes.length > 0}
+          onConfirm={() => send(true)}
+          onCancel={save.reset}
+        />
       )}
     </ProblemsContext>
   );

@@ -1,4 +1,4 @@
-import { sumBy } from "es-toolkit";
+import { difference, sumBy } from "es-toolkit";
 import type { TFunction } from "i18next";
 import { hasCode } from "@/api/request";
 import type { Reward } from "@/components/reward";
@@ -94,10 +94,10 @@ const reasons = ["OUT_OF_RANGE", "TOO_MANY", "REPEATED", "FIXED", "UNKNOWN_ZONE"
 
 /** The field that the server refused, the setting that holds it, and what to say there. */
 export function refusedField(error: Error | null, t: TFunction) {
-  if (!hasCode(error, "BAD_USER_INPUT") || !error.field) return undefined;
-  const path = error.field.replace(/^input\./, "");
+  if (!hasCode(error, "BAD_USER_INPUT") || !error.extensions.field) return undefined;
+  const path = error.extensions.field.replace(/^input\./, "");
   const [setting = path] = path.split(/[.[]/);
-  const reason = reasons.find((reason) => reason === error.reason);
+  const reason = reasons.find((reason) => reason === error.extensions.reason);
   const fixed = fixedSettings.find((name) => name === path && reason === "FIXED");
 
   if (fixed) return { path, setting, message: t(`program.${fixed}Fixed`) };
@@ -117,16 +117,9 @@ export function makeUpWarning(settings: Settings) {
   return price > 0 && !paysPoints ? "noPoints" : undefined;
 }
 
-/** What saving would destroy, in sentences to confirm. */
-export function lossesIn(old: Settings, next: Settings, t: TFunction) {
-  const gone = <Entry>(before: Entry[], after: Entry[]) => before.filter((entry) => !after.includes(entry));
-  return [
-    ...gone(old.leaderboards, next.leaderboards).map((by) => t("loss.board", { name: t(`ranking.${by}.name`) })),
-    ...gone(old.groupLeaderboards, next.groupLeaderboards).map((by) =>
-      t("loss.groupBoard", { name: t(`ranking.${by}.name`) }),
-    ),
-    ...gone(old.tags, next.tags).map((name) => t("loss.tag", { name })),
-    ...gone(keysOf(old.contests), keysOf(next.contests)).map((name) => t("loss.contest", { name })),
-    ...(next.historyLength < old.historyLength ? [t("loss.history", { kept: next.historyLength })] : []),
-  ];
+/** The boards that saving would empty, in sentences to confirm. They can be filled again, so the server does not ask. */
+export function emptiedBoards(old: Settings, next: Settings, t: TFunction) {
+  return (["leaderboards", "groupLeaderboards"] as const).flatMap((list) =>
+    difference(old[list], next[list]).map((by) => t(`loss.${list}`, { name: t(`ranking.${by}.name`) })),
+  );
 }

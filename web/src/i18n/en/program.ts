@@ -312,12 +312,15 @@ export const program = {
   },
   loss: {
     title: "Save, and remove this data?",
-    board: "The board “{{name}}” is emptied.",
-    groupBoard: "Every group’s board “{{name}}” is emptied.",
-    tag: "The tag “{{name}}” is taken from every user, for good.",
-    history: "Each user’s history is cut to {{kept, number}} events.",
+    leaderboards: "The board “{{name}}” is emptied.",
+    groupLeaderboards: "Every group’s board “{{name}}” is emptied.",
+    TAG: "The tag “{{name}}” is taken from every user, for good.",
+    HISTORY: "Each user’s history is cut to {{kept, number}} events.",
     confirm: "Save and remove",
-    contest: "The contest “{{name}}” is deleted, with its tables, results and tiers.",
+    CONTEST: "The contest “{{name}}” is deleted, with its tables, results and tiers.",
+    EVENTS:
+      "Events that the webhook has yet to deliver would be lost, with any prizes that your system has yet to hand out for them.",
+    deleteAnyway: "Delete them too",
   },
   preview: {
     title: "Preview",
