@@ -86,7 +86,7 @@ function Details({ user, onErased }: { user: Profile; onErased: () => void }) {
       </div>
       <Placings userId={user.userId} />
       <History user={user} />
-      {supportUsers && <StaffActions user={user} />}
+      <StaffActions user={user} />
     </div>
   );
 }
