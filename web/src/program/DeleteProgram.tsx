@@ -14,14 +14,15 @@ const DeleteMutation = graphql(`
   mutation DeleteProgram($id: ID!, $force: Boolean!) { deleteProgram(input: { id: $id, force: $force }) { deleted } }
 `);
 
-const RemainsQuery = graphql("query Remains { programs { id } emptied: program { hasUsers changes { at } } }");
+const ProgramsQuery = graphql("query ProgramIds { programs { id } }");
+
+const DefaultQuery = graphql("query DefaultProgram { program { hasUsers changes { at } } }");
 
 /** The default program is never gone, but comes back empty. */
 async function isDeleted(id: string) {
-  const { programs, emptied } = await request(RemainsQuery, {});
-  return id === "default"
-    ? !emptied.hasUsers && emptied.changes.length === 0
-    : !programs.some((program) => program.id === id);
+  if (id !== "default") return (await request(ProgramsQuery, {})).programs.every((program) => program.id !== id);
+  const { program } = await request(DefaultQuery, {});
+  return !program.hasUsers && program.changes.length === 0;
 }
 
 export function DeleteProgram({ id }: { id: string }) {

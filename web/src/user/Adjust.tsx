@@ -37,7 +37,12 @@ export function Adjust({ user }: { user: Profile }) {
     <Form
       className="row"
       onSubmit={() =>
-        send({ ...amounts, category: category || null, reference: typed.reference || null, note: typed.note || null })
+        send({
+          ...amounts,
+          category: category || undefined,
+          reference: typed.reference || undefined,
+          note: typed.note || undefined,
+        })
       }
     >
       <div className="row inputs amounts">

@@ -87,8 +87,10 @@ function Row({ event, timeZone }: { event: Event; timeZone: string }) {
   const partsOf = useRewardParts();
   const written = usePlacing();
   const { type, at, date, streak, reason, note, pointsAfter, reward, placing, reference, actor } = event;
+  const day = date && (type === "EXCUSED" ? t("history.from", { day: format.day(date) }) : format.day(date));
+  const refund = reason === "MAKE_UP" && reward !== null && (reward.points > 0 || reward.makeUpCards > 0);
   const details = [
-    placing ? `${placing.contest} · ${written(placing)}` : date && format.day(date),
+    placing ? `${placing.contest} · ${written(placing)}` : day,
     event.gift,
     event.prize,
     event.category,
@@ -101,7 +103,9 @@ function Row({ event, timeZone }: { event: Event; timeZone: string }) {
     <tr>
       <td>{format.instant(at, timeZone)}</td>
       <td>
-        {[reason ? t(`history.reason.${reason}`) : t(`history.type.${type}`), ...details].filter(Boolean).join(" · ")}
+        {[reason ? t(`history.reason.${refund ? "REFUND" : reason}`) : t(`history.type.${type}`), ...details]
+          .filter(Boolean)
+          .join(" · ")}
         {note && <q>{note}</q>}
       </td>
       <td>{partsOf(reward).join(t("program.comma"))}</td>

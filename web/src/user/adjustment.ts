@@ -31,7 +31,7 @@ type Made = NonNullable<ResultOf<typeof AdjustmentQuery>["user"]["adjustment"]>;
 export type Amounts = Omit<Made, "at">;
 
 /** What support asks for. Each edit of the form makes a new one. */
-export type Intent = Amounts & { category: string | null; note: string | null; reference: string | null };
+export type Intent = Amounts & { category?: string; note?: string; reference?: string };
 
 /** Adjusts a balance once for each intent, under the reference that was typed or else a random one. */
 export function useAdjustment(user: Profile, onAdjusted: () => void) {

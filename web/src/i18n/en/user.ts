@@ -168,11 +168,13 @@ export const user = {
       ADJUSTMENT: "Balance adjusted",
       GIFT_PURCHASE: "Paid for a gift",
       EXPIRY: "Points expired",
+      REFUND: "Got a make-up’s price back",
       FREEZE_PURCHASE: "Bought a freeze",
       MAKE_UP: "Paid for a make-up",
     },
     reference: "Reference {{reference}}",
     by: "by {{actor}}",
+    from: "from {{day}}",
   },
   placings: {
     definition: "The user’s tier, their place in this period, and how their last one ended.",

@@ -165,11 +165,13 @@ export const user: Translation<typeof english> = {
       ADJUSTMENT: "余额调整",
       GIFT_PURCHASE: "购买礼包",
       EXPIRY: "积分过期",
+      REFUND: "退还补签费用",
       FREEZE_PURCHASE: "购买冻结卡",
       MAKE_UP: "支付补签",
     },
     reference: "单号 {{reference}}",
     by: "操作人 {{actor}}",
+    from: "自 {{day}}起",
   },
   placings: {
     definition: "该用户的段位、本周期的名次，以及上一次的结算结果。",
