@@ -153,6 +153,7 @@ func TestAHugeBodyIsRefusedWhileOtherRequestsGoOn(t *testing.T) {
 func TestLargeHonestOperationsRun(t *testing.T) {
 	server := serveLocked(t)
 	ann, app := server.As(tokenFor(t, "ann")), server.As(serverKey)
+	saveDefault(t, server, "userMay: [SEE_OTHERS]")
 
 	ann.Do(t, introspection.Query, nil)
 	ann.Do(t, "{"+decade+"{ bits days { date state makeUpStatus } } }", nil)
@@ -197,6 +198,7 @@ func TestAUserMayAskForLessThanAKey(t *testing.T) {
 func TestAUserMayReadSixBoardsButNotHundreds(t *testing.T) {
 	server := serveLocked(t, "--user-rate", "20")
 	ann := server.As(tokenFor(t, "ann"))
+	saveDefault(t, server, "userMay: [CHECK_IN, SEE_OTHERS]")
 	ann.Do(t, `mutation { checkIn { status } }`, nil)
 	screen := "{ user { points streak { current } calendar { days { date state } } }"
 	for _, by := range []string{"CURRENT_STREAK", "LONGEST_STREAK", "TOTAL_DAYS", "MONTH_DAYS", "POINTS", "EARLIEST"} {
