@@ -49,9 +49,6 @@ func (c *serveCommand) Run(ctx context.Context, p *process) error {
 				return err
 			}
 		}
-		if err := migrate.Run(ctx, s); err != nil {
-			return err
-		}
 		return c.Serving.serve(ctx, p, s, site{storage: p.storage.describe()})
 	})
 }
@@ -91,6 +88,16 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 	if err != nil {
 		return err
 	}
+	served := make(chan error, 1)
+	background.Go(func() { served <- listening.Serve(ctx) })
+	// Nothing that could refuse the start is left, so the data may now leave the earlier release behind.
+	if err := migrate.Run(ctx, s); ctx.Err() != nil {
+		return <-served
+	} else if err != nil {
+		return err
+	}
+	listening.Admit()
+
 	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics), stock.NewReturner(s), contests.NewCloser(s), audit.Trimmer{Store: s})
 	background.Go(func() { upkeep.Run(ctx, p.log, jobs...) })
 	if f.Webhook.URL != "" {
@@ -105,7 +112,7 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 		return err
 	}
 	fmt.Fprint(p.stdout, banner(ctx, p, listening, site)+wayIn)
-	return listening.Serve(ctx)
+	return <-served
 }
 
 func banner(ctx context.Context, p *process, listening *server.Server, site site) string {

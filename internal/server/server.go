@@ -53,6 +53,7 @@ type Server struct {
 	http     *http.Server
 	log      *slog.Logger
 	drain    *drain
+	gate     *gate
 }
 
 // Listen checks the settings and takes the port. A JWK Set is kept fresh
@@ -76,12 +77,14 @@ func Listen(ctx context.Context, cfg Config, parts Parts) (*Server, error) {
 		return nil, fmt.Errorf("--listen or PORT: %w", err)
 	}
 	drain := drainAt(listener.Addr().(*net.TCPAddr).IP)
+	gate := &gate{}
 	server := &Server{
+		gate:     gate,
 		listener: listener,
 		log:      parts.Log,
 		drain:    drain,
 		http: &http.Server{
-			Handler:           drain.wrap(routes(cfg, parts, callers, endpoint)),
+			Handler:           drain.wrap(gate.wrap(routes(cfg, parts, callers, endpoint))),
 			MaxHeaderBytes:    maxHeaderBytes,
 			ReadHeaderTimeout: headerTimeout,
 			ReadTimeout:       readTimeout,

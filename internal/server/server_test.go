@@ -60,6 +60,7 @@ func serveScriptedWith(t *testing.T, config server.Config, do func(context.Conte
 		Log:     slog.New(slog.NewTextHandler(&log, nil)),
 	})
 	require.NoError(t, err)
+	listening.Admit()
 	stopped := make(chan error, 1)
 	go func() { stopped <- listening.Serve(ctx) }()
 	stop = sync.OnceValue(func() string {

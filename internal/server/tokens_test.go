@@ -115,7 +115,7 @@ func TestASuspendedUserEarnsNothingAndIsOnNoBoard(t *testing.T) {
 	assert.Equal(t, `["CLOSED","CLOSED","CLOSED","ADJUSTED"]`, gjson.Get(app.Do(t, `mutation {
 		checkIn(input: {userId: "ann"}) { status }
 		claim(input: {userId: "ann", gift: "box"}) { status }
-		buyFreeze(input: {userId: "ann"}) { status }
+		buyFreeze(input: {userId: "ann", idempotencyKey: "k"}) { status }
 		adjustBalance(input: {userId: "ann", points: -5, idempotencyKey: "k"}) { status }
 	}`, nil), "@values.#.status").Raw)
 	assert.JSONEq(t, `{"leaderboard": {"size": 1, "entry": {"rank": 1}}}`, suspend(false))
