@@ -21,7 +21,7 @@ const (
 	// writes that a server makes between two announcements, even if it then dies.
 	activeFor = 3 * announceEvery
 	// idleInterval is about how often jobs look at an idle program, in case a
-	// write was never announced, as those of an import are not.
+	// write was never announced, as when an import is killed.
 	idleInterval = 3 * time.Minute
 )
 

@@ -79,7 +79,13 @@ func newStore(options Options) (*Store, error) {
 }
 
 // Close ends the connections to Redis.
-func (s *Store) Close() error { return s.Redis.Close() }
+func (s *Store) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	// Servers find an import's events without this too, but minutes later.
+	_ = s.AnnounceWrites(ctx)
+	return s.Redis.Close()
+}
 
 // Now returns the instant that ctx's request is answered at.
 func (s *Store) Now(ctx context.Context) time.Time { return s.clock.Now(ctx) }

@@ -63,13 +63,14 @@ const (
 // Run runs the command that args name until it or ctx ends, and returns the exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	forgetEmptyVariables()
+	zones := chooseZones()
 	var line commands
 	answered := false
 	parser := kong.Must(&line,
 		kong.Name("daymark"),
 		kong.Description("A daily check-in service: streaks, calendars, rewards, leaderboards and analytics."),
 		kong.DefaultEnvars("DAYMARK"),
-		kong.Vars{"version": "daymark " + currentVersion(), "listen": server.DefaultListen()},
+		kong.Vars{"version": "daymark " + currentVersion() + ", time zones " + zones, "listen": server.DefaultListen()},
 		kong.Writers(stdout, stderr),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Exit(func(int) { answered = true }),

@@ -32,7 +32,7 @@ type serveCommand struct {
 type servingFlags struct {
 	Server         server.Config  `embed:""`
 	Webhook        webhook.Config `embed:"" group:"Events"`
-	EventRetention time.Duration  `group:"Events" default:"72h" help:"How long events are kept."`
+	EventRetention time.Duration  `group:"Events" default:"168h" help:"How long events are kept, and longer while the webhook has yet to deliver them."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, p *process) error {
@@ -56,7 +56,7 @@ func (c *serveCommand) Run(ctx context.Context, p *process) error {
 // check refuses bad settings before any data is touched.
 func (f servingFlags) check() error {
 	if f.EventRetention <= 0 {
-		return fault.Invalid("--event-retention", "must be above zero, such as 72h")
+		return fault.Invalid("--event-retention", "must be above zero, such as 168h")
 	}
 	return cmp.Or(f.Server.Check(), f.Webhook.Check())
 }
@@ -98,8 +98,6 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 	}
 	listening.Admit()
 
-	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics), stock.NewReturner(s), contests.NewCloser(s), audit.Trimmer{Store: s})
-	background.Go(func() { upkeep.Run(ctx, p.log, jobs...) })
 	if f.Webhook.URL != "" {
 		dispatcher, err := webhook.New(f.Webhook, s, p.log, p.metrics)
 		if err != nil {
@@ -107,6 +105,9 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 		}
 		background.Go(func() { dispatcher.Run(ctx) })
 	}
+	// The jobs start after the dispatcher, so that none drops an event that it has yet to deliver.
+	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics), stock.NewReturner(s), contests.NewCloser(s), audit.Trimmer{Store: s})
+	background.Go(func() { upkeep.Run(ctx, p.log, jobs...) })
 	wayIn, err := f.wayIn(ctx, staff, listening)
 	if err != nil {
 		return err
