@@ -98,7 +98,7 @@ func objectOf(definition *ast.Definition, value reflect.Value) object {
 		// gqlgen binds a field by the same rule.
 		held := value.FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, field.Name) })
 		empty := held.IsZero() || held.Kind() == reflect.Slice && held.Len() == 0
-		if !empty || !readsAsEmpty(field) {
+		if !empty || !readsAsEmpty(field, held) {
 			fields = append(fields, member{field.Name, valueOf(field.Type, held)})
 		}
 	}
@@ -106,9 +106,10 @@ func objectOf(definition *ast.Definition, value reflect.Value) object {
 }
 
 // readsAsEmpty reports whether a field that is left out gets its zero value.
-func readsAsEmpty(field *ast.FieldDefinition) bool {
+func readsAsEmpty(field *ast.FieldDefinition, held reflect.Value) bool {
 	if field.DefaultValue == nil {
-		return !field.Type.NonNull
+		// A plain number or flag with no default is a setting of its own, as in makeUp.
+		return !field.Type.NonNull && held.Kind() != reflect.Int && held.Kind() != reflect.Bool
 	}
 	switch field.DefaultValue.String() {
 	case "0", "false", "[]":
