@@ -46,7 +46,7 @@ func newOffice(t *testing.T, site apitest.Site, servers int) *office {
 	o.home = proxy.URL + "/staff/"
 	for range servers {
 		o.servers = append(o.servers, site.ServeAt(t, now, "--admin-keys", adminKey, "--public-url", proxy.URL+"/staff",
-			"--oidc-issuer", provider.Issuer(), "--oidc-client-id", provider.ClientID, "--oidc-client-secret", provider.ClientSecret))
+			"--oidc-issuer", provider.Issuer(), "--oidc-client-id="+provider.ClientID, "--oidc-client-secret="+provider.ClientSecret))
 	}
 	jar, _ := cookiejar.New(nil)
 	o.browser = &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
