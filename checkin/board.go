@@ -79,7 +79,7 @@ func (r *Record) liveStreak(days.Day) (int, bool) {
 
 func (r *Record) arrivalOn(day days.Day) (millis int, arrived bool) {
 	for _, arrival := range r.Arrivals {
-		if arrival.Day == day {
+		if arrival.Day == day && !arrival.Unranked {
 			return int(arrival.After.Milliseconds()), true
 		}
 	}

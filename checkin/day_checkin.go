@@ -80,10 +80,8 @@ func (u *User) arrive(day days.Day, at time.Time) Outcome {
 
 	event := Event{Type: EventCheckedIn, Date: &day, Reward: reward, Occasion: u.occasionOf(day)}
 	if day == u.Today {
-		at, event.Arrival = u.Now, &Arrival{day, u.Now.Sub(u.timeline.Start(day))}
-		if !u.justMoved() {
-			u.Arrivals = append(slices.Clip(u.Arrivals), *event.Arrival)
-		}
+		at, event.Arrival = u.Now, &Arrival{Day: day, After: u.Now.Sub(u.timeline.Start(day)), Unranked: u.justMoved()}
+		u.Arrivals = append(slices.Clip(u.Arrivals), *event.Arrival)
 	}
 	u.LastCheckInAt = days.Later(u.LastCheckInAt, at)
 	u.report(event)

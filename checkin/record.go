@@ -110,6 +110,8 @@ func (r *Record) OffBoards() bool { return r.Hidden || r.Suspended }
 type Arrival struct {
 	Day   days.Day
 	After time.Duration
+	// Unranked keeps it off EARLIEST, since the user had just changed zone.
+	Unranked bool
 }
 
 func (r *Record) dropArrivals(days days.Range) {

@@ -31,7 +31,7 @@ func (r *Record) tagged(c *codec) {
 	c.field(20, r.Undone != nil, func() { c.undone(&r.Undone) })
 	c.field(21, !r.PaidSkips.Empty(), func() { c.days(&r.PaidSkips) })
 	c.field(22, r.FreeSkipOn != 0, func() { c.day(&r.FreeSkipOn) })
-	c.field(23, !r.MovedAt.IsZero(), func() { c.instant(&r.MovedAt) })
+	c.field(23, !r.MovedAt.IsZero() || slices.ContainsFunc(r.Arrivals, func(a Arrival) bool { return a.Unranked }), func() { c.lastMove(r) })
 	c.field(24, len(r.FormerGroups) > 0, func() { list(c, &r.FormerGroups, c.formerGroup) })
 
 	c.field(25, len(r.Lots) > 0, func() { list(c, &r.Lots, c.lot) })
@@ -47,6 +47,14 @@ func (r *Record) tagged(c *codec) {
 func (c *codec) amount(entry *DayAmount) {
 	c.day(&entry.Day)
 	integer(c, &entry.Amount)
+}
+
+// lastMove codes when the user changed zone, and which arrivals came too soon after it.
+func (c *codec) lastMove(r *Record) {
+	c.instant(&r.MovedAt)
+	for i := range r.Arrivals {
+		c.flags(&r.Arrivals[i].Unranked)
+	}
 }
 
 func (c *codec) formerGroup(former *FormerGroup) {

@@ -86,6 +86,8 @@ func TestAChangeOfZoneKeepsAUserOffEarliestForADay(t *testing.T) {
 	assert.False(t, early("06-02"))
 	s.at("06-03 07:00").checkIn()
 	assert.True(t, early("06-03"))
+	s.undo("06-02")
+	assert.NotNil(t, s.eventsOf(checkin.EventDayUndone)[0].Arrival, "it still leaves the count of its hour")
 }
 
 // The user tries every zone, west and east in turn, each half hour for ten days.

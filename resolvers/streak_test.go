@@ -107,8 +107,8 @@ func TestTravel(t *testing.T) {
 			{"", annReads(`freezes calendar(to: "2026-06-03") { days { state } }`), "1 CHECKED_IN FROZEN CHECKED_IN"},
 		}},
 		{"a user two dates ahead of the program ranks when it catches up", `timeZone: "Pacific/Pago_Pago"`, []step{
-			{"05-31 10:30", move(`"Pacific/Kiritimati"`), "Pacific/Kiritimati 2026-06-01 2026-06-01T10:00:00Z"},
-			{"", annChecksIn, "CHECKED_IN 2026-06-01 1"},
+			{"05-30 10:30", move(`"Pacific/Kiritimati"`), "Pacific/Kiritimati 2026-05-31 2026-05-31T10:00:00Z"},
+			{"05-31 10:30", annChecksIn, "CHECKED_IN 2026-06-01 1"},
 			{"", `{ program { today } leaderboard(by: MONTH_DAYS, date: "2026-06-15") { date size } }`, "2026-05-30 2026-06-01 1"},
 			{"06-01 11:00", `{ leaderboard(by: EARLIEST) { entries { nodes { userId score } } } }`, "ann 1800000"},
 		}},

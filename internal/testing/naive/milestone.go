@@ -83,6 +83,9 @@ func (u *User) reachMilestones(b *bill, before *User) {
 					continue
 				}
 				b.milestones = append(b.milestones, milestone)
+				if orNil(milestone.Reward) == nil {
+					continue
+				}
 				b.add(goodsOf(&milestone.Reward), 0, func(paid goods) {
 					u.milestonesPaid = append(u.milestonesPaid, paidMilestone{milestone, turn, day, u.today, u.world.Today(), paid})
 				})
