@@ -104,6 +104,17 @@ test("edits of different fields and rows all stand, and a true clash shows both 
   });
 });
 
+test("a row that one admin removes and another changes shows just that change", async ({ page, daymark }) => {
+  const server = await daymark("serve");
+  await setRules(server, { gifts: [{ key: "tea", every: "DAY", price: 5, reward: { points: 1 } }] });
+  await page.goto(`${server.url}/program`);
+  await field(await unfold(page, "Gifts"), "Price").fill("7");
+  await setRules(server, { gifts: [] });
+  await expect(page.getByRole("alert").getByRole("cell")).toHaveText(["Gifts · tea", "Price: 7", "Removed"]);
+  await button(page, "Take theirs").click();
+  await expect(field(page, "Gift 1")).toHaveCount(0);
+});
+
 test("a deleted program's draft does not return under a new one", async ({ page, daymark }) => {
   const server = await daymark("serve");
   await setRules(server, { id: "gym", name: "Old gym" });

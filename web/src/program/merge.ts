@@ -4,7 +4,7 @@ import { isEqual, isPlainObject } from "es-toolkit";
 export type Step = { field: string } | { row: string | number };
 
 /** A value that two admins changed differently. It is undefined for the one who removed its row. */
-export type Clash = { path: Step[]; mine: unknown; theirs: unknown };
+export type Clash = { path: Step[]; base: unknown; mine: unknown; theirs: unknown };
 
 type Side = "mine" | "theirs";
 type Fields = Record<string, unknown>;
@@ -51,7 +51,7 @@ export function merge<Value>(base: Value, mine: Value, theirs: Value, preferred:
     if (isEqual(base, theirs) || isEqual(mine, theirs)) return mine;
     if (Array.isArray(base) && Array.isArray(mine) && Array.isArray(theirs)) return lists(base, mine, theirs, path);
     if (isPlainObject(base) && isPlainObject(mine) && isPlainObject(theirs)) return fields(base, mine, theirs, path);
-    clashes.push({ path, mine, theirs });
+    clashes.push({ path, base, mine, theirs });
     return { mine, theirs }[preferred];
   }
 

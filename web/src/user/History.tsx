@@ -8,6 +8,7 @@ import { RewardFragment, useRewardParts } from "@/components/reward";
 import { Scroller } from "@/components/Scroller";
 import { Empty, Loaded, More } from "@/components/states";
 import { useFormat } from "@/i18n/format";
+import { isRandom } from "./adjustment";
 import { PlacingFragment, usePlacing } from "./Placings";
 import type { Profile } from "./profile";
 
@@ -94,7 +95,7 @@ function Row({ event, timeZone }: { event: Event; timeZone: string }) {
     event.gift,
     event.prize,
     event.category,
-    reference && t("history.reference", { reference }),
+    reference && !isRandom(reference) && t("history.reference", { reference }),
     type === "STREAK_LOST" && t("count.days", { count: streak ?? 0 }),
     actor && t("history.by", { actor }),
   ];

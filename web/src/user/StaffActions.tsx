@@ -6,6 +6,7 @@ import { useProgram } from "@/app/session";
 import { Panel } from "@/components/Panel";
 import { Empty, Loaded, More } from "@/components/states";
 import { useFormat } from "@/i18n/format";
+import { isRandom } from "./adjustment";
 import type { Profile } from "./profile";
 
 const AuditQuery = graphql(`
@@ -38,6 +39,7 @@ export function StaffActions({ user: { userId, timeZone } }: { user: Profile }) 
   const details = (detail: string) =>
     Object.entries(JSON.parse(detail || "{}"))
       .filter(([name, value]) => !plumbing.includes(name) && value !== 0 && written(value) !== "")
+      .filter(([name, value]) => name !== "reference" || !isRandom(String(value)))
       .map(([name, value]) => t("program.rule", { term: named("input", name), value: written(value) }))
       .join(" · ");
 

@@ -33,6 +33,11 @@ export type Amounts = Omit<Made, "at">;
 /** What support asks for. Each edit of the form makes a new one. */
 export type Intent = Amounts & { category?: string; note?: string; reference?: string };
 
+const randomPrefix = "dashboard-";
+
+/** A reference that the dashboard made up means nothing to a reader. */
+export const isRandom = (reference: string) => reference.startsWith(randomPrefix);
+
 /** Adjusts a balance once for each intent, under the reference that was typed or else a random one. */
 export function useAdjustment(user: Profile, onAdjusted: () => void) {
   const { t } = useTranslation();
@@ -90,7 +95,7 @@ export function useAdjustment(user: Profile, onAdjusted: () => void) {
 
       const text = JSON.stringify(intent);
       if (unmade.current?.intent !== text)
-        unmade.current = { intent: text, reference: intent.reference ?? randomText() };
+        unmade.current = { intent: text, reference: intent.reference ?? randomPrefix + randomText() };
       local.setItem(item, unmade.current.reference);
       adjust.mutate({ input: { ...target, ...intent, reference: unmade.current.reference } });
     },
