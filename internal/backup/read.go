@@ -127,7 +127,7 @@ func parseHeader(text []byte) (h header, err error) {
 		return h, fmt.Errorf("it has version %d, and this release reads up to %d: upgrade Daymark", h.Version, formatVersion)
 	}
 	if h.Commands {
-		return h, errors.New("it is a data file of the embedded engine, or a damaged one")
+		return h, errors.New("it is a data file of the embedded engine, which opens only byte for byte as it was written, line ends included")
 	}
 	return h, nil
 }
