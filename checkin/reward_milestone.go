@@ -142,7 +142,8 @@ func (u *User) joinMilestones(due *payout, before *Attendance, changed days.Set)
 	}
 	for _, r := range u.risesOf(MeasureStreak, before, changed) {
 		u.reviewMilestones(due, func(paid *PaidMilestone) (stands bool) {
-			if paid.Measure != MeasureStreak || !r.whole.Contains(paid.In) {
+			onlyGrew := len(r.parts) == 1 && r.parts[0].Contains(paid.In)
+			if paid.Measure != MeasureStreak || !r.whole.Contains(paid.In) || onlyGrew {
 				return true
 			}
 			stood := paid.Turn <= paid.timesHeld(u.tallyAt(before, MeasureStreak, paid.In))
