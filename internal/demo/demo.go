@@ -3,9 +3,10 @@
 package demo
 
 import (
+	"cmp"
 	"context"
-	"math/rand/v2"
 
+	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/contests"
 	"daymark/store/transfer"
@@ -24,8 +25,9 @@ func Fill(ctx context.Context, s *store.Store) error {
 		return err
 	}
 	var played []transfer.PlayedUser
+	gone := checkin.Gone{}
 	for number := 1; number <= users; number++ {
-		user, err := newHabit(number, rand.New(rand.NewPCG(1, uint64(number)))).live(past)
+		user, err := newHabit(number, gone).live(past)
 		if err != nil {
 			return err
 		}
@@ -41,7 +43,7 @@ func Fill(ctx context.Context, s *store.Store) error {
 	if err != nil {
 		return err
 	}
-	if err := loader.AddPlayed(ctx, played); err != nil {
+	if err := cmp.Or(loader.AddPlayed(ctx, played), loader.AddGone(ctx, gone)); err != nil {
 		return err
 	}
 	if err := loader.Publish(ctx); err != nil {

@@ -12,6 +12,7 @@ import (
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
+	"daymark/store/ledger"
 	"daymark/store/verify"
 )
 
@@ -24,6 +25,10 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 			CatchUp *struct{}
 			Excused []days.Range
 			Changes []struct{ Date, Note string }
+			Gifts   []struct {
+				Key         string
+				Stock, Left int
+			}
 		}
 		League, Monthly struct {
 			Tiers []struct{ Seats int }
@@ -42,6 +47,7 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 			TotalUsers int
 			Hourly     []int
 			PointsHeld float64
+			Ledger     ledger.Ledger
 			Payouts    []struct {
 				PointsPaid, PointsSpent, PointsAdjusted float64
 				MakeUps                                 int
@@ -50,7 +56,7 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 		}
 	}
 	apitest.Start(t, "demo", "--test-clock", now).Into(t, &got, `{
-		program { sample catchUp { done } excused { from to } changes { date note } }
+		program { sample catchUp { done } excused { from to } changes { date note } gifts { key stock left } }
 		league: contestTables(contest: "league", date: "2026-06-22") { tiers { seats } nodes { final size } }
 		monthly: contestTables(contest: "monthly", date: "2026-05-31") { nodes { final size } }
 		dailyCount
@@ -59,6 +65,7 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 		b: analytics(where: {tag: "rewards-b"}) { totalUsers }
 		analytics {
 			totalUsers hourly(date: "2026-06-30") pointsHeld
+			ledger(from: "2026-01-01", to: "2026-06-30") { opening closing lines { kind category credited debited } }
 			payouts(from: "2026-01-01", to: "2026-06-30") { pointsPaid pointsSpent pointsAdjusted makeUps items { name } }
 		}
 	}`, nil)
@@ -87,7 +94,16 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 		paid, spent, adjusted = paid+day.PointsPaid, spent+day.PointsSpent, adjusted+day.PointsAdjusted
 		makeUps, items = makeUps+day.MakeUps, items+len(day.Items)
 	}
-	assert.InDelta(t, got.Analytics.PointsHeld, paid-spent+adjusted, 0)
+	var kinds []checkin.LedgerKind
+	lines := got.Analytics.Ledger.Lines
+	for _, line := range lines {
+		kinds = append(kinds, line.Kind)
+	}
+	require.Equal(t, []checkin.LedgerKind{"REWARD", "PURCHASE", "ADJUSTMENT", "ADJUSTMENT", "ADJUSTMENT", "EXPIRY"}, kinds)
+	assert.InDelta(t, got.Analytics.PointsHeld, got.Analytics.Ledger.Closing, 0)
+	assert.InDelta(t, got.Analytics.PointsHeld, paid-spent+adjusted-lines[5].Debited, 0)
+	mug := got.Program.Gifts[3]
+	assert.True(t, 0 < mug.Left && mug.Left < mug.Stock, "%+v", mug)
 	assert.NotContains(t, []float64{float64(checkIns), paid, spent, adjusted, float64(makeUps), float64(items)}, 0.0)
 }
 

@@ -13,7 +13,10 @@ import (
 
 // habit is how one made-up user behaves.
 type habit struct {
-	random  *rand.Rand
+	// shopping is a source of its own, so that the shop changes nobody's days.
+	random, shopping *rand.Rand
+	// gone is shared by all users.
+	gone    checkin.Gone
 	userID  string
 	profile checkin.Profile
 	// joinedAgo is how many days before today the user first came.
@@ -37,9 +40,12 @@ var (
 	usualHours = []float64{1, 4, 7, 7.5, 8, 8, 9, 12, 12.5, 15, 18, 20, 21, 22}
 )
 
-func newHabit(number int, random *rand.Rand) habit {
+func newHabit(number int, gone checkin.Gone) habit {
+	random := rand.New(rand.NewPCG(1, uint64(number)))
 	h := habit{
 		random:    random,
+		shopping:  rand.New(rand.NewPCG(2, uint64(number))),
+		gone:      gone,
 		userID:    fmt.Sprintf("user-%04d", number),
 		usualHour: usualHours[random.IntN(len(usualHours))],
 		// The power makes sign-ups grow.
@@ -92,6 +98,7 @@ func (h habit) live(past *story) (transfer.PlayedUser, error) {
 		}
 		err = rule(user)
 		played.Record, played.Events = user.Record, append(played.Events, user.Events...)
+		played.Movements = append(played.Movements, user.Movements...)
 		return err
 	}
 
@@ -152,8 +159,8 @@ func (h habit) visit(user *checkin.User) error {
 		}
 	}
 	if h.chance(0.003) {
-		_, err := user.Adjust(checkin.Adjustment{Points: 50, Note: new("Thanks for reporting a bug")})
+		_, err := user.Adjust(checkin.Adjustment{Points: 50, Category: new(categoryGoodwill), Note: new("Thanks for reporting a bug")})
 		return err
 	}
-	return nil
+	return h.shop(user)
 }

@@ -111,6 +111,7 @@ func firstRules() checkin.Program {
 		{Key: "chest", Every: "HOUR_4", Reward: checkin.Reward{Points: 2}},
 		{Key: "weekly", Every: checkin.Interval(days.UnitWeek), Reward: checkin.Reward{Points: 25}},
 	}
+	addShop(&p)
 	p.MakeUp = checkin.MakeUpRules{WindowDays: 7, PerMonth: 3, Price: 20}
 	p.MaxFreezes, p.FreezePrice = 2, new(100)
 	return p

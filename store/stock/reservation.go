@@ -87,9 +87,9 @@ func (r *reservation) commitWith(c *store.Commit) {
 }
 
 func (r *reservation) hasVerdict(ctx context.Context) (bool, error) {
-	exists := redis.NewBoolCmd(ctx, "hexists", r.verdictKey(), verdictField)
-	err := r.program.Store.Redis.Do(ctx, exists)
-	return exists.Val(), err
+	verdict := redis.NewStringCmd(ctx, "hget", r.verdictKey(), verdictField)
+	err := r.program.Store.Redis.Do(ctx, verdict)
+	return verdict.Val() != "", err
 }
 
 // close voids the reservation unless it was committed, and ends it. Replicas confirm

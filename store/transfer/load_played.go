@@ -16,14 +16,19 @@ type PlayedUser struct {
 	ID     string
 	Record checkin.Record
 	// Events holds all that the rules reported on the way, oldest first.
-	Events []checkin.Event
+	Events    []checkin.Event
+	Movements []checkin.Movement
 }
 
 // AddPlayed takes all of a program's users at once. It gives them the histories,
-// and the program the daily totals, that commits of their events would have left.
+// and the program the daily totals and the ledger, that their commits would have left.
 func (l *Loader) AddPlayed(ctx context.Context, users []PlayedUser) error {
 	sums := map[days.Day]map[string]int64{}
+	ledger := map[string]int64{}
 	for _, user := range users {
+		for _, entry := range layout.LedgerEntries(user.Movements) {
+			ledger[entry.Field.String()] += entry.Points
+		}
 		history, err := l.historyOf(user.Events)
 		if err != nil {
 			return err
@@ -45,7 +50,16 @@ func (l *Loader) AddPlayed(ctx context.Context, users []PlayedUser) error {
 			return err
 		}
 	}
-	return nil
+	return l.AddKey(ctx, Key{Name: layout.LedgerName, Fields: fieldsOfSums(ledger)})
+}
+
+// AddGone takes the counts of the stock that played users have claimed.
+func (l *Loader) AddGone(ctx context.Context, gone checkin.Gone) error {
+	counts := map[string]int64{}
+	for article, count := range gone {
+		counts[layout.StockField(article)] = int64(count)
+	}
+	return l.AddKey(ctx, Key{Name: layout.StockName, Fields: fieldsOfSums(counts)})
 }
 
 // historyOf returns the entries for the latest events, newest first.

@@ -29,22 +29,26 @@ func excuseSuite(l *lab) {
 	start, outage := time.Now(), days.Range{From: today - 5, To: today - 5}
 	excused := got(s.ExcuseEveryone(l.ctx, checkin.DefaultProgram, outage, true, nil))
 	answered := time.Since(start)
-	walking, walked := context.WithCancelCause(l.ctx)
-	go func() { walked(upkeep.CatchUp{Store: s}.Run(l.ctx)) }()
-	var beside []sample
-	for more := true; more; more = walking.Err() == nil {
-		beside = append(beside, load(l.span(turnLength)))
-	}
-	elapsed := time.Since(start)
-	if err := context.Cause(walking); !errors.Is(err, context.Canceled) {
-		must(err)
-	}
+	beside, elapsed := l.during(upkeep.CatchUp{Store: s}, load), time.Since(start)
 	l.checkExcused(excused, p)
 
 	const work = "excuseEveryone, 1 million users"
 	l.report.state(work+": the answer", "ms", newSeries("Daymark", sample{value: millis(answered)}), target{})
 	l.report.state(work+": catching up under load", "s", newSeries("Daymark", sample{value: elapsed.Seconds()}), atMost(300))
 	l.report.compare(work+": check-ins", perSecond, newSeries("while it catches up", beside...), newSeries("before", alone...), atLeast(0.5))
+}
+
+// during takes turns of a load for as long as one run of a job lasts.
+func (l *lab) during(job upkeep.Job, load func(time.Duration) sample) (turns []sample) {
+	running, ran := context.WithCancelCause(l.ctx)
+	go func() { ran(job.Run(l.ctx)) }()
+	for more := true; more; more = running.Err() == nil {
+		turns = append(turns, load(l.span(turnLength)))
+	}
+	if err := context.Cause(running); !errors.Is(err, context.Canceled) {
+		must(err)
+	}
+	return turns
 }
 
 // endlessCheckIns returns a load on a program of its own, whose users come day after day.
