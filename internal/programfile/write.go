@@ -84,7 +84,7 @@ func valueOf(expected *ast.Type, value reflect.Value) any {
 	case definition.Kind == ast.InputObject:
 		return objectOf(definition, value)
 	}
-	if marshaler, ok := value.Interface().(encoding.TextMarshaler); ok {
+	if marshaler, ok := reflect.TypeAssert[encoding.TextMarshaler](value); ok {
 		text, _ := marshaler.MarshalText() // A date or a weekday cannot fail.
 		return string(text)
 	}

@@ -121,7 +121,7 @@ func TestEveryFieldAndArgumentUnderEveryRole(t *testing.T) {
 		programs         []string
 	}
 	holders := []holder{{"admin", adminKey, nil}, {"server", serverKey, nil}, {"analyst", analystKey, nil}, {"user", tokenFor(t, "ann"), nil}}
-	for _, role := range strings.Fields(everyKey + " scanner display") {
+	for role := range strings.FieldsSeq(everyKey + " scanner display") {
 		for _, programs := range [][]string{{"ann", "default"}, {"other"}} {
 			holders = append(holders, holder{role, createKey(t, server, role+programs[0], strings.ToUpper(role), programs...), programs})
 		}
