@@ -16,7 +16,9 @@ import (
 var dist embed.FS
 
 // dashboardRoutes are the paths that src/app/App.tsx renders in the browser.
-var dashboardRoutes = []string{"/{$}", "/retention", "/rewards", "/leaderboards", "/segments", "/user", "/program", "/program/new"}
+var dashboardRoutes = []string{
+	"/{$}", "/retention", "/rewards", "/leaderboards", "/contests", "/segments", "/user", "/program", "/program/new", "/access",
+}
 
 const (
 	dashboardPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

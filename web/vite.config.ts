@@ -6,7 +6,7 @@ export default defineConfig({
   base: "./",
   plugins: [react()],
   resolve: { tsconfigPaths: true },
-  server: { proxy: { "/graphql": "http://127.0.0.1:8080" } },
+  server: { proxy: { "^/(graphql|auth/)": "http://127.0.0.1:8080" } },
   build: {
     // The dashboard's Content-Security-Policy allows no data: URLs.
     assetsInlineLimit: 0,

@@ -5,6 +5,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
+import { arrive } from "./api/arrival";
 import { queryClient } from "./api/hooks";
 import { onSignOut } from "./api/key";
 import { afterNextHeartbeat } from "./api/outage";
@@ -17,12 +18,14 @@ addEventListener("vite:preloadError", () => afterNextHeartbeat(() => location.re
 
 onSignOut(() => queryClient.resetQueries());
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      <Router base={basePath}>
-        <App />
-      </Router>
-    </QueryClientProvider>
-  </StrictMode>,
+arrive(() => queryClient.resetQueries()).then(() =>
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <Router base={basePath}>
+          <App />
+        </Router>
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
 );

@@ -1,13 +1,8 @@
-import type { Page } from "@playwright/test";
 import { button, expect, expectAccessible, field, figure, panel, test } from "./dashboard";
+import { signIn } from "./staff";
 
 const keys = { admin: "admin-key-for-tests", server: "server-key-for-tests", analyst: "analyst-key-for-tests" };
 const flags = Object.entries(keys).flatMap(([role, key]) => [`--${role}-keys`, key]);
-
-async function signIn(page: Page, key: string) {
-  await field(page, "Key").fill(key);
-  await button(page, "Sign in").click();
-}
 
 test.use({ expectedError: /status of 401/ });
 

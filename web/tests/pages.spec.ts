@@ -10,6 +10,7 @@ const pages = {
   "/leaderboards?by=EARLIEST&find=user-0092": ".board",
   "/segments?start=back": ".ids",
   "/user?id=user-0092": ".months",
+  "/access": ".audit-filters",
   "/program": ".strip",
   "/program/new": ".templates",
 };

@@ -1,35 +1,7 @@
-import { once } from "node:events";
-import { createServer, request } from "node:http";
-import type { AddressInfo } from "node:net";
-import { test as base, button, expect, field } from "./dashboard";
+import { button, expect, field } from "./dashboard";
+import { test } from "./proxy";
 
-const prefix = "/tools/daymark";
 const key = "admin-key-for-tests";
-
-type Fixtures = {
-  /** Puts a server under the prefix, and returns its address there. Traefik names the prefix, and nginx does not. */
-  underPrefix: (server: string, namesPrefix: boolean) => Promise<string>;
-};
-
-const test = base.extend<Fixtures>({
-  underPrefix: async ({}, use) => {
-    const proxy = createServer();
-    await once(proxy.listen(0, "127.0.0.1"), "listening");
-    await use(async (server, namesPrefix) => {
-      proxy.on("request", (asked, answer) => {
-        if (!asked.url?.startsWith(prefix)) return answer.writeHead(404).end();
-        const headers = { ...asked.headers, ...(namesPrefix && { "X-Forwarded-Prefix": prefix }) };
-        const passed = request(server + asked.url.slice(prefix.length), { method: asked.method, headers }, (reply) =>
-          reply.pipe(answer.writeHead(reply.statusCode ?? 502, reply.headers)),
-        );
-        return asked.pipe(passed.on("error", () => answer.destroy()));
-      });
-      return `http://127.0.0.1:${(proxy.address() as AddressInfo).port}${prefix}`;
-    });
-    proxy.closeAllConnections();
-    proxy.close();
-  },
-});
 
 test.use({ expectedError: /status of 401/ });
 
@@ -40,9 +12,10 @@ for (const [name, namesPrefix, start] of [
   test(`the dashboard, playground and widget work under a sub-path, as behind ${name}`, async ({
     page,
     daymark,
-    underPrefix,
+    subPath,
   }) => {
-    const root = await underPrefix((await daymark("serve", "--admin-keys", key)).url, namesPrefix);
+    const { root } = subPath;
+    subPath.passTo((await daymark("serve", "--admin-keys", key)).url, namesPrefix);
     await page.goto(root + start);
     await field(page, "Key").fill(key);
     await button(page, "Sign in").click();

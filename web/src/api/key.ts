@@ -1,4 +1,5 @@
 import { local, session } from "@/app/storage";
+import { serverUrl } from "@/server";
 
 const keyItem = "daymark.key";
 
@@ -25,6 +26,7 @@ export function saveKey(key: string, remember: boolean) {
 
 /** Signs out of every tab. */
 export function signOut() {
+  endKey(local.getItem(keyItem));
   local.removeItem(keyItem);
   local.removeItem(markItem);
   leave();
@@ -38,7 +40,15 @@ export function onSignOut(listener: () => void) {
   return () => void listeners.delete(listener);
 }
 
+/** A person's key ends on the server too, and any other is left alone. If this is lost, the key runs out by itself. */
+function endKey(key: string | null) {
+  if (!key) return;
+  const headers = { Authorization: `Bearer ${key}` };
+  fetch(serverUrl("auth/logout"), { method: "POST", headers, keepalive: true }).catch(console.warn);
+}
+
 function leave() {
+  endKey(session.getItem(keyItem));
   session.clear();
   seenMark = null;
   for (const listener of listeners) listener();

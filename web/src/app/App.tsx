@@ -9,7 +9,7 @@ import { Header } from "./Header";
 import { Navigation, ProgramSwitcher } from "./Navigation";
 import { CatchingUp, OutageBanner } from "./notices";
 import { SignIn } from "./SignIn";
-import { type Program as Current, SessionContext, useSessionQuery } from "./session";
+import { type Program as Current, SessionContext, useSessionQuery, type Viewer } from "./session";
 import { useView } from "./view";
 
 /** A page whose script is fetched when it is first opened. If that fails, main.tsx reloads once the server answers. */
@@ -20,23 +20,25 @@ function onDemand(load: () => Promise<{ default: ComponentType }>) {
 const Retention = onDemand(() => import("@/retention/Retention"));
 const Rewards = onDemand(() => import("@/rewards/Rewards"));
 const Leaderboards = onDemand(() => import("@/leaderboards/Leaderboards"));
+const Contests = onDemand(() => import("@/contests/Contests"));
 const Segments = onDemand(() => import("@/segments/Segments"));
 const User = onDemand(() => import("@/user/User"));
 const Program = onDemand(() => import("@/program/Program"));
 const NewProgram = onDemand(() => import("@/program/NewProgram"));
+const Access = onDemand(() => import("@/access/Access"));
 
 export function App() {
-  const { t } = useTranslation();
   const session = useSessionQuery();
   const { data } = session;
-  const id = useView().get("program") ?? "default";
-  const program = data?.programs.find((program) => program.id === id);
+  const id = useView().get("program");
+  const named = (id: string) => data?.programs.find((program) => program.id === id);
+  const program = id === null ? (named("default") ?? data?.programs[0]) : named(id);
   useRefreshOnChange(program);
 
   if (data && program) {
     return (
-      <SessionContext value={{ role: data.viewer.role, programs: data.programs, program }}>
-        <Header role={data.viewer.role} switcher={<ProgramSwitcher />} navigation={<Navigation />} />
+      <SessionContext value={{ ...data, program }}>
+        <Header viewer={data.viewer} switcher={<ProgramSwitcher />} navigation={<Navigation />} />
         <OutageBanner />
         <main key={program.id}>
           <CatchingUp />
@@ -46,17 +48,30 @@ export function App() {
     );
   }
 
-  const noProgram = (
-    <Empty>
-      {t("app.noProgram", { id })} <Link href="/">{t("app.openDefault")}</Link>
-    </Empty>
-  );
   return (
     <>
-      <Header role={data?.viewer.role} />
+      <Header viewer={data?.viewer} />
       <OutageBanner />
-      <main>{data === null ? <SignIn /> : <Loaded query={session}>{() => noProgram}</Loaded>}</main>
+      <main>
+        {data === null ? (
+          <SignIn />
+        ) : (
+          <Loaded query={session}>{() => data && <NoProgram id={id} viewer={data.viewer} />}</Loaded>
+        )}
+      </main>
     </>
+  );
+}
+
+/** Someone with a list of programs cannot tell whether one outside it exists. */
+function NoProgram({ id, viewer: { programs } }: { id: string | null; viewer: Viewer }) {
+  const { t } = useTranslation();
+  if (id === null) return <Empty>{t("app.noneYet", { ids: (programs ?? []).join(t("program.comma")) })}</Empty>;
+  return (
+    <Empty>
+      {t(programs && !programs.includes(id) ? "app.notYours" : "app.noProgram", { id })}{" "}
+      <Link href="/">{t(programs ? "app.openYours" : "app.openDefault")}</Link>
+    </Empty>
   );
 }
 
@@ -84,10 +99,12 @@ function Pages() {
         <Route path="/retention" component={Retention} />
         <Route path="/rewards" component={Rewards} />
         <Route path="/leaderboards" component={Leaderboards} />
+        <Route path="/contests" component={Contests} />
         <Route path="/segments" component={Segments} />
         <Route path="/user" component={User} />
         <Route path="/program" component={Program} />
         <Route path="/program/new" component={NewProgram} />
+        <Route path="/access" component={Access} />
       </Switch>
     </Suspense>
   );

@@ -1,17 +1,17 @@
 import { LogOut, Moon, SquareTerminal, Sun } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import type { Schema } from "@/api/graphql";
 import { savedKey, signOut } from "@/api/key";
 import { Brand } from "@/components/Brand";
 import { IconButton } from "@/components/IconButton";
 import { chooseLanguage } from "@/i18n/setup";
 import { serverUrl } from "@/server";
+import type { Viewer } from "./session";
 import { useTheme } from "./theme";
 
-type Props = { role?: Schema<"Role">; switcher?: ReactNode; navigation?: ReactNode };
+type Props = { viewer?: Viewer; switcher?: ReactNode; navigation?: ReactNode };
 
-export function Header({ role, switcher, navigation }: Props) {
+export function Header({ viewer, switcher, navigation }: Props) {
   const { t, i18n } = useTranslation();
   const { theme, toggle } = useTheme();
   const other = i18n.language === "en" ? { language: "zh-CN", name: "中文" } : { language: "en", name: "English" };
@@ -34,8 +34,9 @@ export function Header({ role, switcher, navigation }: Props) {
             label={t(theme === "dark" ? "app.lightTheme" : "app.darkTheme")}
             onClick={toggle}
           />
-          {role && savedKey() && (
-            <IconButton icon={LogOut} label={t("app.signOut", { role: t(`role.${role}`) })} onClick={signOut} />
+          {viewer?.name && <bdi className="viewer wide-only">{viewer.name}</bdi>}
+          {viewer && savedKey() && (
+            <IconButton icon={LogOut} label={t("app.signOut", { role: t(`role.${viewer.role}`) })} onClick={signOut} />
           )}
         </div>
         {navigation}

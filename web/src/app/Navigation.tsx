@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
-import { useSession } from "./session";
+import { useAbilities, useSession } from "./session";
 import { useView } from "./view";
 
 const pages = [
@@ -8,9 +8,11 @@ const pages = [
   { name: "retention", path: "/retention" },
   { name: "rewards", path: "/rewards" },
   { name: "leaderboards", path: "/leaderboards" },
+  { name: "contests", path: "/contests" },
   { name: "segments", path: "/segments" },
   { name: "user", path: "/user" },
   { name: "program", path: "/program" },
+  { name: "access", path: "/access" },
 ] as const;
 
 /** `/program/new` belongs to `/program`. */
@@ -23,12 +25,13 @@ export function Navigation() {
   const { t } = useTranslation();
   const view = useView();
   const section = useSection();
+  const { manageAccess } = useAbilities();
 
   return (
     <nav className="tabs" aria-label={t("app.pages")}>
       {pages.map(({ name, path }) => (
         <Link key={name} href={view.link(path)} aria-current={path === section ? "page" : undefined}>
-          {t(`${name}.title`)}
+          {t(name === "access" && !manageAccess ? "audit.title" : `${name}.title`)}
         </Link>
       ))}
     </nav>

@@ -1,10 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
+import { loginUrl } from "@/api/arrival";
 import { graphql, type ResultOf } from "@/api/graphql";
 import { live, queryClient } from "@/api/hooks";
+import { savedKey, signOut } from "@/api/key";
 import { heartbeatKey } from "@/api/outage";
 import { timeLimits } from "@/api/post";
-import { ApiError, request } from "@/api/request";
+import { hasCode, request } from "@/api/request";
+import { isRefusal } from "./refusal";
 
 export const ProgramFragment = graphql(`
   fragment Program on Program {
@@ -13,28 +16,40 @@ export const ProgramFragment = graphql(`
   }
 `);
 
-export const SessionQuery = graphql("query Session { viewer { role } programs { ...Program } }", [ProgramFragment]);
+const SessionQuery = graphql("query Session { viewer { role name programs } programs { ...Program } }", [
+  ProgramFragment,
+]);
 
-/** Why the server turned the key away, if that is what the error is. */
-export function refusalIn(error: unknown) {
-  const code = error instanceof ApiError && error.code;
-  return code === "UNAUTHENTICATED" || code === "FORBIDDEN" ? code : undefined;
+async function readSession(signal: AbortSignal) {
+  const ask = (key: string) => request(SessionQuery, {}, { key, signal, timeLimit: timeLimits.heartbeat });
+  const key = savedKey();
+  try {
+    return await ask(key);
+  } catch (error) {
+    if (!key || !hasCode(error, "UNAUTHENTICATED")) throw error;
+  }
+  // A server that asks for no key still refuses one that it does not know, such as an earlier server's on this port.
+  const answer = await ask("");
+  signOut();
+  return answer;
 }
 
 /** Follows the server's programs and their days. The answer is null while the viewer has to sign in. */
 export function useSessionQuery() {
   return useQuery({
     queryKey: heartbeatKey,
-    queryFn: ({ signal }) =>
-      request(SessionQuery, {}, { signal, timeLimit: timeLimits.heartbeat }).catch((error) =>
-        refusalIn(error) ? null : Promise.reject(error),
-      ),
+    queryFn: ({ signal }) => readSession(signal).catch((error) => (isRefusal(error) ? null : Promise.reject(error))),
     retry: false,
     refetchInterval: ({ state }) => (state.data !== null || state.error !== null) && live.refetchInterval,
   });
 }
 
+/** Where single sign-on starts. It is null on a server without it, and undefined until that is known. */
+export const useLoginUrl = () => useQuery({ queryKey: ["login"], queryFn: loginUrl }).data;
+
 type Answer = ResultOf<typeof SessionQuery>;
+
+export type Viewer = Answer["viewer"];
 
 export type Program = Answer["programs"][number];
 
@@ -47,7 +62,7 @@ export function updateSession(program: Program) {
   });
 }
 
-type Session = { role: Answer["viewer"]["role"]; programs: Program[]; program: Program };
+type Session = { viewer: Viewer; programs: Program[]; program: Program };
 
 export const SessionContext = createContext<Session | null>(null);
 
@@ -61,6 +76,12 @@ export function useSession() {
 export const useProgram = () => useSession().program;
 
 export function useAbilities() {
-  const { role } = useSession();
-  return { editPrograms: role === "ADMIN", supportUsers: role === "ADMIN" || role === "SERVER" };
+  const { role, programs } = useSession().viewer;
+  const adminOfAll = role === "ADMIN" && programs === null;
+  return {
+    supportUsers: role === "ADMIN" || role === "SERVER",
+    editPrograms: role === "ADMIN",
+    createPrograms: adminOfAll,
+    manageAccess: adminOfAll,
+  };
 }

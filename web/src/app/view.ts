@@ -30,6 +30,8 @@ export function useView() {
     oneOf: <Choice extends string>(name: string, choices: readonly Choice[]) =>
       choices.find((choice) => choice === params.get(name)),
     set: (changes: Changes, options?: { replace: boolean }) => navigate(address(path, [...params], changes), options),
+    /** A link to this page, with these changes. */
+    with: (changes: Changes) => address(path, [...params], changes),
     link: (page: string, changes: Changes = {}) => address(page, carried, changes),
   };
 }

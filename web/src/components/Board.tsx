@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { graphql, type ResultOf, type Schema } from "@/api/graphql";
 import { clockTime } from "@/app/clock";
@@ -43,7 +44,15 @@ export function useEntryRow(board: Scale) {
   });
 }
 
-export function Board({ board, entries, found }: { board: Scale; entries: Entry[]; found?: string }) {
+type Props<Row> = {
+  board: Scale;
+  entries: Row[];
+  found?: string;
+  /** What stands beside a user's name. */
+  beside?: (entry: Row) => ReactNode;
+};
+
+export function Board<Row extends Entry>({ board, entries, found, beside }: Props<Row>) {
   const { t } = useTranslation();
   const format = useFormat();
   const score = useScore();
@@ -66,7 +75,10 @@ export function Board({ board, entries, found }: { board: Scale; entries: Entry[
               </span>
             </td>
             <td>
-              <UserLink {...entry} />
+              <div className="entrant">
+                <UserLink {...entry} />
+                {beside?.(entry)}
+              </div>
             </td>
             <td className="number">{score(board, entry)}</td>
           </tr>

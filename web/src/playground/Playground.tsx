@@ -7,6 +7,7 @@ import { useTheme } from "@/app/theme";
 import { Brand } from "@/components/Brand";
 import { serverUrl } from "@/server";
 import { examples } from "./examples";
+import { SignInLink } from "./SignInLink";
 
 const tabs = examples.map((query) => ({ query }));
 
@@ -23,7 +24,15 @@ export function Playground() {
       }),
     [],
   );
-  const fetcher = useCallback((operation: object) => post(operation, token.trim()), [token]);
+  const [refused, setRefused] = useState(false);
+  const fetcher = useCallback(
+    async (operation: object) => {
+      const answer = await post(operation, token.trim());
+      setRefused(answer.errors?.[0].extensions?.code === "UNAUTHENTICATED");
+      return answer;
+    },
+    [token],
+  );
 
   return (
     <>
@@ -32,6 +41,7 @@ export function Playground() {
           <Brand />
         </a>
         <h1>Playground</h1>
+        {(refused || !token) && <SignInLink />}
         <label>
           Token
           <input

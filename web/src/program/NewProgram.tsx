@@ -23,12 +23,12 @@ const StartQuery = graphql("query Start { now newProgram { ...Settings } }", [Se
 
 export default function NewProgram() {
   const { t } = useTranslation();
-  const { editPrograms } = useAbilities();
+  const { createPrograms } = useAbilities();
   const template = useView().oneOf("template", templateNames);
   const start = useApi(StartQuery, {});
 
   function content() {
-    if (!editPrograms) return <Empty>{t("program.readOnly")}</Empty>;
+    if (!createPrograms) return <Empty>{t("access.cannotCreate")}</Empty>;
     if (!template) return <Templates />;
     return (
       <Loaded query={start}>

@@ -20,7 +20,7 @@ import { type Saved, SavedQuery, settingsOf } from "./settings";
 export default function Program() {
   const { t } = useTranslation();
   const { id } = useProgram();
-  const { editPrograms } = useAbilities();
+  const { editPrograms, createPrograms } = useAbilities();
   const view = useView();
   const query = useApi(SavedQuery, { program: id });
 
@@ -32,10 +32,12 @@ export default function Program() {
         editPrograms && (
           <>
             <ExcuseEveryone />
-            <Link className="button" href={view.link("/program/new")}>
-              <Plus />
-              {t("program.new")}
-            </Link>
+            {createPrograms && (
+              <Link className="button" href={view.link("/program/new")}>
+                <Plus />
+                {t("program.new")}
+              </Link>
+            )}
             <DeleteProgram id={id} />
           </>
         )

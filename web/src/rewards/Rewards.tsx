@@ -1,3 +1,4 @@
+import "./rewards.css";
 import { useTranslation } from "react-i18next";
 import { type Day, later, type Range } from "@/app/day";
 import { useCoverage } from "@/app/range";
@@ -8,6 +9,9 @@ import { Loaded } from "@/components/states";
 import { useFormat } from "@/i18n/format";
 import { Items } from "./Items";
 import { PaidPerUser, PointsByDay } from "./Points";
+import { SecondChances } from "./SecondChances";
+import { Statement } from "./Statement";
+import { Stock } from "./Stock";
 import { PointsHeld, Totals } from "./Totals";
 
 export default function Rewards() {
@@ -34,6 +38,10 @@ export default function Rewards() {
           {({ analytics }) => (
             <div className="stack">
               <Counted range={range} totalsFrom={analytics.totalsFrom ?? range.from} />
+              <div className="columns">
+                <Statement range={range} />
+                <Stock />
+              </div>
             </div>
           )}
         </Loaded>
@@ -69,6 +77,7 @@ function Counted({ range, totalsFrom }: { range: Range; totalsFrom: Day }) {
         <PaidPerUser range={counted} />
         <Items range={counted} />
       </div>
+      <SecondChances range={counted} />
     </>
   );
 }

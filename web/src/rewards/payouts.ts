@@ -6,7 +6,9 @@ import { useProgram } from "@/app/session";
 const PayoutsQuery = graphql(`
   query Payouts($program: ID!, $from: Date!, $to: Date!) {
     analytics(program: $program) {
-      payouts(from: $from, to: $to) { date pointsPaid pointsSpent pointsAdjusted makeUps items { name quantity } }
+      payouts(from: $from, to: $to) {
+        date pointsPaid pointsSpent pointsAdjusted freezes makeUpCards makeUps items { name quantity }
+      }
       activeSeries(from: $from, to: $to) { count }
       activeUsers(from: $from, to: $to)
     }

@@ -3,6 +3,7 @@ import { graphql } from "@/api/graphql";
 import { usePages } from "@/api/hooks";
 import { request } from "@/api/request";
 import { useProgram } from "@/app/session";
+import { useAuditWords } from "@/components/audit";
 import { Panel } from "@/components/Panel";
 import { Empty, Loaded, More } from "@/components/states";
 import { useFormat } from "@/i18n/format";
@@ -18,9 +19,6 @@ const AuditQuery = graphql(`
   }
 `);
 
-/** The parts of a mutation's input that say nothing about what it did. */
-const plumbing = ["program", "userId", "idempotencyKey"];
-
 export function StaffActions({ user: { userId, timeZone } }: { user: Profile }) {
   const { t } = useTranslation();
   const format = useFormat();
@@ -29,18 +27,12 @@ export function StaffActions({ user: { userId, timeZone } }: { user: Profile }) 
     ["staff", program, userId],
     async (after, signal) => (await request(AuditQuery, { program, userId, after }, { signal })).audit,
   );
-  const named = (group: string, name: string) => t(`staff.${group}.${name}`, { defaultValue: "{{name}}", name });
-
-  function written(value: unknown) {
-    if (typeof value === "boolean") return t(value ? "program.yes" : "clash.no");
-    return value === null ? t("clash.empty") : [value].flat().join(t("program.comma"));
-  }
-
+  const words = useAuditWords();
   const details = (detail: string) =>
-    Object.entries(JSON.parse(detail || "{}"))
-      .filter(([name, value]) => !plumbing.includes(name) && value !== 0 && written(value) !== "")
-      .filter(([name, value]) => name !== "reference" || !isRandom(String(value)))
-      .map(([name, value]) => t("program.rule", { term: named("input", name), value: written(value) }))
+    words
+      .inputs(detail)
+      .filter(({ name, value }) => name !== "reference" || !isRandom(value))
+      .map((input) => t("program.rule", input))
       .join(" · ");
 
   return (
@@ -65,7 +57,7 @@ export function StaffActions({ user: { userId, timeZone } }: { user: Profile }) 
                       <td>{format.instant(at, timeZone)}</td>
                       <td>{actor}</td>
                       <td>
-                        {named("action", action)}
+                        {words.action(action)}
                         <div className="muted">{details(detail)}</div>
                       </td>
                     </tr>

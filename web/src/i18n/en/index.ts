@@ -1,4 +1,6 @@
+import { access } from "./access";
 import { app } from "./app";
+import { contests } from "./contests";
 import { figures } from "./figures";
 import { leaderboards } from "./leaderboards";
 import { overview } from "./overview";
@@ -9,7 +11,9 @@ import { segments } from "./segments";
 import { user } from "./user";
 
 export const en = {
+  ...access,
   ...app,
+  ...contests,
   ...figures,
   ...leaderboards,
   ...overview,

@@ -1,5 +1,7 @@
 import type { en } from "../en";
+import { access } from "./access";
 import { app } from "./app";
+import { contests } from "./contests";
 import { figures } from "./figures";
 import { leaderboards } from "./leaderboards";
 import { overview } from "./overview";
@@ -11,7 +13,9 @@ import type { Translation } from "./translation";
 import { user } from "./user";
 
 export const zh: Translation<typeof en> = {
+  ...access,
   ...app,
+  ...contests,
   ...figures,
   ...leaderboards,
   ...overview,
