@@ -101,3 +101,23 @@ func TestAContestThatCanNeverWorkIsRefusedByItsField(t *testing.T) {
 	// Nobody has scored, so nothing is lost.
 	saveRules(t, server.Client, `contests: []`)
 }
+
+func TestALeagueGoesOnAfterARestartOfTheEmbeddedEngine(t *testing.T) {
+	t.Parallel()
+	site := apitest.Embedded(t)
+	server := site.ServeAt(t, utc("06-01"))
+	saveRules(t, server.Client, leagueAndClubs)
+	follow(t, server.Client, then(daily("06-01", 1, "ann", "bob"), daily("06-08", 1, "ann", "bob")...)...)
+	const thisWeek = `{ contestTables(contest: "league") { nodes { tier entries { nodes { userId } } } } }`
+	require.EventuallyWithT(t, func(t *assert.CollectT) {
+		assert.Regexp(t, "bob.*ann", server.Do(t, thisWeek, nil))
+	}, 20*time.Second, 20*time.Millisecond)
+	server.Stop()
+
+	server = site.ServeAt(t, utc("06-09"))
+	follow(t, server.Client, then(daily("06-09", 1, "cy", "dee"),
+		step{"", thisWeek, "bronze bob cy bronze dee silver ann"},
+		step{"", `{ standings(contest: "league", date: "2026-06-01", userId: "bob") { final entry(userId: "bob") { rank } } }`, "true 2"},
+		step{"", annReads("points"), "50"},
+	)...)
+}

@@ -107,6 +107,9 @@ func countBefore(ctx context.Context, r ranking, ties []layout.Standing) (counts
 			for _, reply := range replies {
 				sum += int(reply[0].([]any)[i].(int64))
 			}
+			if len(some[i]) > layout.TieWidth {
+				sum-- // The script counted the standing itself.
+			}
 			counts = append(counts, sum)
 		}
 	}

@@ -7,7 +7,8 @@
 -- ARGV[2]   what a standing's tie holds more than a score
 -- ARGV[3,4] a standing, the pivot, and the fraction of its user id
 -- ARGV[5,6] how many users each partition should give up to the pivot, and after it
--- ARGV[7…]  ties to count up to, each with a fraction; in a table, a tie is a whole standing
+-- ARGV[7…]  ties to count up to, each with a fraction; in a table, a tie is a whole standing,
+--           and its own user is counted too
 --
 -- Returns how many users sort before each tie. If users are wanted, a list follows
 -- for each partition, which holds them with their scores, among others and in no order.
@@ -97,8 +98,7 @@ local function countBefore(i)
   if #ties[i] == 4 then
     return call('ZCOUNT', board, '-inf', bounds[i])
   end
-  local member = string.sub(ties[i], 5)
-  return call('ZRANK', board, member) or place(board, scoreOf(ties[i]) + fractions[i], member)
+  return place(board, scoreOf(ties[i]) + fractions[i], string.sub(ties[i], 5))
 end
 
 local function count(lapsed)

@@ -33,7 +33,7 @@ const (
 
 // pay freezes a shut period's tables and places their users.
 func (c closing) pay(ctx context.Context, r round) error {
-	if err := c.seatWaiting(ctx, r.race); err != nil {
+	if err := c.seatBeforeFreezing(ctx, r); err != nil {
 		return err
 	}
 	tables, err := r.allTables(ctx)
@@ -55,6 +55,16 @@ func (c closing) pay(ctx context.Context, r round) error {
 		}
 	}
 	return c.program.Amend(ctx, func(rules *checkin.Program) { rules.MarkPaid(r.race.ID, r.period) })
+}
+
+// seatBeforeFreezing finds the scores that were loaded with no seat. It does nothing once a
+// table is frozen, since the next period's users then pile up, and each turn would read them all.
+func (c closing) seatBeforeFreezing(ctx context.Context, r round) error {
+	frozen := redis.NewIntCmd(ctx, "exists", r.home().ResultsKey(r.keys()))
+	if err := c.store.Redis.Do(ctx, frozen); err != nil || frozen.Val() > 0 {
+		return err
+	}
+	return c.seatWaiting(ctx, r.race)
 }
 
 func arguments(tables []checkin.Table) (args []any) {

@@ -43,7 +43,10 @@ func leagueSuite(l *lab) {
 	l.cohortScreens(p, plain, server, s)
 	l.cleanUpTo(depth)
 	l.closeLeague(p, server, s)
-	l.cleanUpTo(0)
+}
+
+// leagueMemorySuite weighs what a league adds to each user.
+func leagueMemorySuite(l *lab) {
 	l.weighLeague("numeric ids", userID)
 	l.weighLeague("UUIDs", hashedID)
 }

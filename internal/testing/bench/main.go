@@ -45,6 +45,7 @@ var suites = []suite{
 	{"analytics", analyticsSuite},
 	{"figures", figuresSuite},
 	{"memory", memorySuite},
+	{"league-memory", leagueMemorySuite},
 	{"import", importSuite},
 }
 
