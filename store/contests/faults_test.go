@@ -48,7 +48,13 @@ func (s site) requireWeekClosed() {
 func hooked(t *testing.T, engine storetest.Engine, options store.Options, hook func(n int, cmds []redis.Cmder, send func())) *store.Store {
 	var trips atomic.Int64
 	client := engine.Client(t)
-	client.AddHook(storetest.RoundTripHook(func(cmds []redis.Cmder, send func()) { hook(int(trips.Add(1)), cmds, send) }))
+	client.AddHook(storetest.RoundTripHook(func(cmds []redis.Cmder, send func()) {
+		if t.Context().Err() != nil {
+			send() // The store is closing, which is no part of the work.
+			return
+		}
+		hook(int(trips.Add(1)), cmds, send)
+	}))
 	s, err := store.New(client, options)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = s.Close() })
