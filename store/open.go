@@ -7,6 +7,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"daymark/checkin"
+	"daymark/store/internal/commit"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 )
@@ -46,10 +47,11 @@ func Open(ctx context.Context, connection Connection, options Options) (*Store, 
 	if err != nil {
 		return nil, err
 	}
-	if s.Redis, err = conn.Open(ctx, connection, s.connOptions()); err != nil {
+	opened, err := conn.Open(ctx, connection, s.connOptions())
+	if err != nil {
 		return nil, err
 	}
-	s.Safety.Redis = s.Redis
+	s.use(opened)
 	if err := s.checkPrograms(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -78,9 +80,12 @@ func New(client redis.UniversalClient, options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Redis = conn.New(client, s.connOptions())
-	s.Safety.Redis = s.Redis
+	s.use(conn.New(client, s.connOptions()))
 	return s, nil
+}
+
+func (s *Store) use(redis *conn.Conn) {
+	s.Redis, s.Safety.Redis, s.commits = redis, redis, commit.NewSender(redis, s.Log)
 }
 
 func (s *Store) connOptions() conn.Options {

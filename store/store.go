@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"daymark/checkin/clock"
+	"daymark/store/internal/commit"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 	"daymark/store/internal/safety"
@@ -55,7 +56,7 @@ type Store struct {
 	// read checks it against the fence.
 	programs  sync.Map
 	userLocks userLocks
-	guards    guards
+	commits   *commit.Sender
 	activity  *activity
 	// caughtUp maps a program's id to the token of the last catching up that was seen to have ended.
 	caughtUp sync.Map

@@ -23,7 +23,7 @@ func (c *Commit) history(after *checkin.Record, events []checkin.Event, receipt 
 	if len(kept) == 0 && !trim {
 		return nil
 	}
-	key, push := c.partition.HistoryKey(c.userID), []any{len(kept)}
+	key, push := c.partition.HistoryKey(c.userID), make([]any, 0, len(kept))
 	for _, event := range kept {
 		entry, err := layout.EncodeHistoryEntry(event, c.program.Lineage(), receipt.writeID(c.receipts))
 		if err != nil {
@@ -32,9 +32,13 @@ func (c *Commit) history(after *checkin.Record, events []checkin.Event, receipt 
 		push = append(push, entry)
 	}
 	if len(kept) > 0 {
-		c.step("push", key, push...)
+		c.Do("LPUSH", key, push...)
 	}
-	c.step("keep", key, length)
+	if length > 0 {
+		c.Do("LTRIM", key, 0, length-1)
+	} else {
+		c.Do("UNLINK", key)
+	}
 	return nil
 }
 

@@ -1,9 +1,8 @@
 package store
 
 import (
+	"math/rand/v2"
 	"strconv"
-	"strings"
-	"sync"
 	"time"
 
 	"daymark/checkin"
@@ -21,11 +20,11 @@ const (
 
 var errKeysUsedUp = fault.New(fault.RateLimited, "idempotencyKey: a user's token may use %d new keys a day in each program", keysPerDay)
 
-// receipt is what makes a write happen only once. Its guard stops the store's own
-// resend, and its key, which may be nil, stops the caller's.
+// receipt is what makes a call happen only once, however often its caller sends it.
+// A call without a key has only a random name.
 type receipt struct {
-	guard *guard
-	key   *idempotencyKey
+	key  *idempotencyKey
+	name uint64
 }
 
 // idempotencyKey is a caller's key, in the forms that are stored.
@@ -43,7 +42,7 @@ func (s storedReceipts) life() string {
 
 func (c Change) newReceipt() (receipt, error) {
 	if c.IdempotencyKey == nil {
-		return receipt{}, nil
+		return receipt{name: rand.Uint64()}, nil
 	}
 	key := *c.IdempotencyKey
 	return receipt{key: &idempotencyKey{
@@ -59,7 +58,7 @@ func (r receipt) writeID(stored storedReceipts) string {
 	if r.keyed() {
 		return r.key.digest + stored.life()
 	}
-	return r.guard.name + r.guard.number
+	return strconv.FormatUint(r.name, 36)
 }
 
 // replay returns the outcome of an earlier call with the same key, if there was one.
@@ -78,15 +77,12 @@ func (r receipt) replay(stored storedReceipts, now time.Time) (outcome checkin.O
 	}
 }
 
-// receipt adds the steps that count a token's key, store the outcome, and let the guard be freed.
+// receipt adds the steps that count a token's key and store the outcome.
 func (c *Commit) receipt(r receipt, outcome checkin.Outcome, fromUser bool) error {
 	if r.keyed() && fromUser {
 		key, field := c.partition.QuotaKey(c.program.DayAt(c.User.Now), c.userID)
-		c.step("quota", key, field, keysPerDay)
-		c.freeAfter(key, time.Now().Add(quotaLife))
-	}
-	if !r.guard.listed[c.partition] {
-		c.freeAfter(c.partition.SentKey(r.guard.name), r.guard.retiresAt.Add(guardLife))
+		c.Count(key, field, keysPerDay)
+		c.FreeAfter(key, time.Now().Add(quotaLife))
 	}
 	if !r.keyed() {
 		return nil
@@ -113,53 +109,4 @@ func (c *Commit) keep(field string, receipt layout.Receipt) error {
 	text, err := receipt.Encode()
 	c.Do("HSET", c.partition.ReceiptsKey(), field, text)
 	return err
-}
-
-// freeAfter leaves a key to upkeep.Expirer.
-func (c *Commit) freeAfter(key string, deadline time.Time) {
-	c.Do("ZADD", c.partition.DeadlinesKey(), deadline.Unix(), strings.TrimPrefix(key, string(c.partition)))
-}
-
-// guardLife is how long a guard is used, and how long its keys are kept after that.
-// It is far longer than any commit is resent for.
-const guardLife = 30 * time.Minute
-
-// guard numbers one write at a time. A commit stores the number in its partition,
-// and does nothing if that number or a later one is there. Writes take guards over
-// from each other, so there are only as many keys as there were writes at once.
-type guard struct {
-	name, number string
-	writes       int
-	retiresAt    time.Time
-	// listed has the partitions in which the guard's key has its deadline.
-	listed map[layout.Partition]bool
-}
-
-// guards holds those that are not in use.
-type guards struct {
-	mu    sync.Mutex
-	spare []*guard
-}
-
-func (g *guards) take() *guard {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	// The deadline goes by the wall clock, which also runs while a machine sleeps.
-	now := time.Now().Round(0)
-	var taken *guard
-	for len(g.spare) > 0 && (taken == nil || now.After(taken.retiresAt)) {
-		taken, g.spare = g.spare[len(g.spare)-1], g.spare[:len(g.spare)-1]
-	}
-	if taken == nil || now.After(taken.retiresAt) {
-		taken = &guard{name: layout.NewToken(), retiresAt: now.Add(guardLife), listed: map[layout.Partition]bool{}}
-	}
-	taken.writes++
-	taken.number = strconv.Itoa(taken.writes)
-	return taken
-}
-
-func (g *guards) release(used *guard) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.spare = append(g.spare, used)
 }

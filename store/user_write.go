@@ -8,6 +8,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"daymark/checkin"
+	"daymark/store/internal/commit"
 )
 
 // Call names the user that a write is for.
@@ -62,7 +63,7 @@ func (s *Store) Write(ctx context.Context, c Change) (*Result, error) {
 var (
 	errErasing = errors.New("the user is being erased")
 	// ErrConflict means that what was read has changed since, so the work starts again.
-	ErrConflict = errors.New("another write came first")
+	ErrConflict = commit.ErrConflict
 )
 
 // UnlessConflict is for work that is as good as done if someone else came first.
@@ -89,8 +90,6 @@ func (s *Store) retry(ctx context.Context, c Change) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	receipt.guard = s.guards.take()
-	defer s.guards.release(receipt.guard)
 	now := s.Now(ctx)
 	result, err := s.attempt(ctx, c, receipt, now)
 	if !errors.Is(err, ErrConflict) {

@@ -44,12 +44,18 @@ func (c *Conn) Eval(ctx context.Context, sc Script, calls ...*redis.Cmd) error {
 	return c.eval(ctx, sc, c.sendShared, calls...)
 }
 
+// SpansPartitions reports whether one script may use the keys of several partitions. A
+// Cluster never allows it. An endpoint that shards behind one address shows itself by
+// refusing the first such script.
+func (c *Conn) SpansPartitions() bool { return c.cluster == nil && !c.sharded.Load() }
+
+func spannedShards(err error) bool { return startsWith(err, []string{"CROSSSLOT"}) }
+
 // EvalAcross runs a script that only reads over some partitions, as EvalAlone would, and
-// returns its calls. One call takes them all, unless each has a shard of its own. A Cluster
-// says so at the start, and an endpoint that shards behind one address by refusing the first such call.
+// returns its calls. One call takes them all, if a script can span them.
 func (c *Conn) EvalAcross(ctx context.Context, sc Script, parts []layout.Partition, keys func([]layout.Partition) []string, args ...any) ([]*redis.Cmd, error) {
 	together := len(parts)
-	if c.cluster != nil || c.sharded.Load() {
+	if !c.SpansPartitions() {
 		together = 1
 	}
 	var calls []*redis.Cmd
@@ -57,8 +63,7 @@ func (c *Conn) EvalAcross(ctx context.Context, sc Script, parts []layout.Partiti
 		calls = append(calls, sc.Call(ctx, keys(some), args...))
 	}
 	err := c.EvalAlone(ctx, sc, calls...)
-	if together > 1 && startsWith(err, []string{"CROSSSLOT"}) {
-		c.sharded.Store(true)
+	if together > 1 && spannedShards(err) {
 		return c.EvalAcross(ctx, sc, parts, keys, args...)
 	}
 	return calls, err
@@ -74,10 +79,15 @@ func (c *Conn) eval(ctx context.Context, sc Script, send sender, calls ...*redis
 	for i, call := range calls {
 		cmds[i] = call
 	}
+	run := c.call
 	if sc.readOnly {
-		return c.sendInOrder(ctx, sc.through(send), cmds)
+		run = c.sendInOrder
 	}
-	return c.call(ctx, sc.through(send), cmds)
+	err := run(ctx, sc.through(send), cmds)
+	if spannedShards(err) {
+		c.sharded.Store(true)
+	}
+	return err
 }
 
 // through returns a sender for the script's calls. go-redis does not recover

@@ -1,0 +1,124 @@
+-- Makes the writes of some users: all of them, or none if anything that one has
+-- read has changed since.
+--
+-- KEYS[1] is the guard, and ARGV[1] this call's number, which is above all that the
+-- guard has had. ARGV[2…6] count the entries of the five lists that follow:
+--
+--   List       Key          Arguments
+--   records    the record   as it was read, or '' for none
+--   fences     the fence    the revision of the rules
+--   checks     a hash       a field, '=' or '<', and a value; a missing field is '' or 0
+--   newcomers  next number  which write it is, the number expected, and the end of
+--                           the numbers that belong in the same keys
+--   events     the stream   the event
+--
+-- Then come the records as they will be ('' deletes one; a newcomer's lacks its
+-- number), and for each write the user's id, a count, and so many steps with a key each:
+--
+--   rank   score                               of the user's id, in a sorted set
+--   add    field, number                       in a hash
+--   bit    offset, 0 or 1                      a newcomer's offset moves with their number
+--   cell   place, value                        in a hash; the place moves likewise
+--   whole  last offset                         makes a bitmap that is missing
+--   do     command, count, those arguments
+--
+-- Returns 0 on a conflict, 2 if a '<' fails, else 1 or the error of a step that failed.
+
+-- Every check-in runs this, and Lua looks a global up at each use.
+local KEYS, ARGV, call, try, type = KEYS, ARGV, redis.call, redis.pcall, type
+
+local writes = tonumber(ARGV[2])
+local k = 1 + writes + ARGV[3] -- The last key that has been used.
+local at = 6 + k -- The next argument.
+
+local found = call('MGET', unpack(KEYS, 1, k))
+if found[1] and tonumber(found[1]) >= tonumber(ARGV[1]) then
+  return 1 -- Sent again after its reply was lost.
+end
+for i = 2, k do
+  if (found[i] or '') ~= ARGV[5 + i] then
+    return 0
+  end
+end
+
+for _ = 1, tonumber(ARGV[4]) do
+  local held, relation, value = call('HGET', KEYS[k + 1], ARGV[at]), ARGV[at + 1], ARGV[at + 2]
+  if relation == '=' and (held or '') ~= value then
+    return 0
+  elseif relation == '<' and tonumber(held or '0') >= tonumber(value) then
+    return 2
+  end
+  k, at = k + 1, at + 3
+end
+
+local nexts, numbers, shifts = {}, {}, {}
+for _ = 1, tonumber(ARGV[5]) do
+  local key, write, expected = KEYS[k + 1], tonumber(ARGV[at]), tonumber(ARGV[at + 1])
+  local number = nexts[key] or tonumber(call('GET', key) or '0')
+  if number < expected or number >= tonumber(ARGV[at + 2]) then
+    return 0
+  end
+  nexts[key], numbers[write], shifts[write] = number + 1, number, number - expected
+  k, at = k + 1, at + 3
+end
+
+-- A full Redis refuses only a script's first write, so only a damaged stream can stop this halfway.
+local added = {}
+for i = 1, tonumber(ARGV[6]) do
+  local id = try('XADD', KEYS[k + i], '*', 'e', ARGV[at + i - 1])
+  if type(id) == 'table' then
+    for j = 1, i - 1 do
+      call('XDEL', KEYS[k + j], added[j])
+    end
+    return id
+  end
+  added[i] = id
+end
+k, at = k + #added, at + #added
+
+local strings = { KEYS[1], ARGV[1] }
+for write = 1, writes do
+  local record, size = ARGV[at + write - 1], #strings
+  if record ~= '' then
+    strings[size + 1], strings[size + 2] = KEYS[1 + write], numbers[write] and record .. numbers[write] or record
+  end
+end
+call('MSET', unpack(strings))
+for key, number in pairs(nexts) do
+  call('SET', key, number)
+end
+for write = 1, writes do
+  if ARGV[at + write - 1] == '' then
+    call('UNLINK', KEYS[1 + write])
+  end
+end
+at = at + writes
+
+-- A script is not rolled back, so one damaged key must not stop the other steps.
+local result = 1
+for write = 1, writes do
+  local userID, last, shift = ARGV[at], k + ARGV[at + 1], shifts[write]
+  at = at + 2
+  for i = k + 1, last do
+    local key, step, value, reply = KEYS[i], ARGV[at], ARGV[at + 1], nil
+    if step == 'rank' then
+      reply, at = try('ZADD', key, value, userID), at + 2
+    elseif step == 'add' then
+      reply, at = try('HINCRBY', key, value, ARGV[at + 2]), at + 3
+    elseif step == 'bit' then
+      reply, at = try('SETBIT', key, shift and value + shift or value, ARGV[at + 2]), at + 3
+    elseif step == 'cell' then
+      reply, at = try('HSET', key, shift and value + shift or value, ARGV[at + 2]), at + 3
+    elseif step == 'whole' then
+      reply, at = call('EXISTS', key) == 0 and try('SETBIT', key, value, '0'), at + 2
+    else
+      local stop = at + 2 + ARGV[at + 2]
+      reply, at = try(value, key, unpack(ARGV, at + 3, stop)), stop + 1
+    end
+    if type(reply) == 'table' and reply.err then
+      result = reply.err
+    end
+  end
+  k = last
+end
+return result
