@@ -1,0 +1,65 @@
+import type { choices as english } from "../en/choices";
+import type { Translation } from "./translation";
+
+export const choices: Translation<typeof english> = {
+  measure: {
+    STREAK: "连续签到",
+    TOTAL_DAYS: "累计签到",
+    MONTH_DAYS: "当月签到",
+    LONGEST_STREAK: "最长连签",
+    WEEK_DAYS: "当周签到",
+  },
+  interval: {
+    HOUR_1: "每小时",
+    HOUR_2: "每 2 小时",
+    HOUR_3: "每 3 小时",
+    HOUR_4: "每 4 小时",
+    HOUR_6: "每 6 小时",
+    HOUR_8: "每 8 小时",
+    HOUR_12: "每 12 小时",
+    DAY: "每天",
+    WEEK: "每周",
+    MONTH: "每月",
+    ONCE: "仅限一次",
+    ANY_TIME: "不限次数",
+    CAMPAIGN: "整个活动期间",
+  },
+  weekday: {
+    MONDAY: "周一",
+    TUESDAY: "周二",
+    WEDNESDAY: "周三",
+    THURSDAY: "周四",
+    FRIDAY: "周五",
+    SATURDAY: "周六",
+    SUNDAY: "周日",
+  },
+  userAction: {
+    CHECK_IN: "签到",
+    CHECK_IN_LATE: "延迟签到",
+    MAKE_UP: "补签",
+    CLAIM: "领取礼包",
+    BUY_FREEZE: "购买冻结卡",
+    SET_NAME: "修改昵称",
+    SET_TIME_ZONE: "修改时区",
+    SET_HIDDEN: "从榜单隐藏自己",
+    SEND_AMOUNT: "上报数量",
+    SEE_OTHERS: "查看其他用户的 ID",
+  },
+  contestRule: {
+    score: "计分方式",
+    every: "周期",
+    among: "参赛范围",
+    willBeFixed: "保存后，计分方式、周期和参赛范围不可修改。",
+    fixed: "计分方式、周期和参赛范围不可修改。更改标识会新建竞赛，并删除此竞赛的成绩。",
+  },
+  contestScore: {
+    DAYS: "签到天数",
+    AMOUNT: "完成量",
+    POINTS: "签到所得积分",
+  },
+  contestScope: {
+    EVERYONE: "所有人",
+    GROUP: "各分组内",
+    LEAGUE: "段位联赛",
+  },
+};
