@@ -1,6 +1,7 @@
 package checkin_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"testing"
@@ -25,9 +26,13 @@ func TestRulesAgreeWithTheNaiveModel(t *testing.T) {
 }
 
 func playAgainstTheModel(t *testing.T, seed int) {
-	s := &story{t: t}
+	s := &story{t: t, gone: checkin.Gone{}, references: map[string]checkin.Adjustment{}}
 	naive.Play(t, seed, s, []string{"ann"}, 150, func(world *naive.World) {
-		stored := s.user().Record
+		stored, booked := s.user().Record, 0
+		for _, movement := range s.movements {
+			booked += movement.Points
+		}
+		require.Equal(t, stored.Points, booked, "the ledger")
 		for _, board := range world.Boards() {
 			want, ranked := world.Users[0].Score(board)
 			got, ok := stored.Score(board)
@@ -84,17 +89,20 @@ func (s *story) Do(action naive.Action) naive.Answer {
 	// A long import or erasure takes several writes.
 	for done := false; !done; {
 		var err error
-		s.write(func(u *checkin.User) { outcome, done, err = applyAction(u, action) })
+		s.write(func(u *checkin.User) { outcome, done, err = s.apply(u, action) })
 		require.NoError(s.t, err)
 	}
 	if action.Mutation != naive.CheckIn {
 		// No other payload shows them.
 		outcome.Date, outcome.Bonuses = 0, nil
 	}
-	return naive.Answer{Status: outcome.Status, Date: outcome.Date, Reward: outcome.Reward, Milestones: outcome.Milestones, Bonuses: outcome.Bonuses}
+	return naive.Answer{
+		Status: outcome.Status, Date: outcome.Date, Reward: outcome.Reward, Milestones: outcome.Milestones, Bonuses: outcome.Bonuses,
+		Prize: *cmp.Or(outcome.Prize, new("")),
+	}
 }
 
-func applyAction(u *checkin.User, action naive.Action) (outcome checkin.Outcome, done bool, err error) {
+func (s *story) apply(u *checkin.User, action naive.Action) (outcome checkin.Outcome, done bool, err error) {
 	done = true
 	switch action.Mutation {
 	case naive.CheckIn:
@@ -108,20 +116,37 @@ func applyAction(u *checkin.User, action naive.Action) (outcome checkin.Outcome,
 	case naive.ExcuseUser:
 		err = u.Excuse(action.Excuse.Range, action.Excuse.Excused)
 	case naive.Claim:
-		outcome, err = u.Claim(checkin.Order{Gift: action.Gift}, nil)
+		outcome, err = u.Claim(checkin.Order{Gift: action.Gift, MaxPrice: action.MaxPrice, Keyed: true}, s.gone)
 	case naive.BuyFreeze:
-		outcome, err = u.BuyFreeze(nil)
+		outcome, err = u.BuyFreeze(action.MaxPrice)
 	case naive.AdjustBalance:
-		outcome, err = u.Adjust(checkin.Adjustment{Points: action.Points, Freezes: action.Freezes, MakeUpCards: action.Cards, Note: action.Note})
+		outcome, err = s.adjustOnce(u, checkin.Adjustment{
+			Points: action.Points, Freezes: action.Freezes, MakeUpCards: action.Cards, Note: action.Note, Reference: action.Reference, Category: action.Category,
+		})
 	case naive.UpdateUser:
 		err = u.Update(action.Profile)
 	case naive.EraseUser:
 		u.Erase()
+		clear(s.references)
 		done = !u.Erasing
 	case naive.Import, naive.ImportStreaks:
 		_, done, err = u.Import(importedBy(action))
 	}
 	return outcome, done, err
+}
+
+func (s *story) adjustOnce(u *checkin.User, a checkin.Adjustment) (checkin.Outcome, error) {
+	if a.Reference == nil {
+		return u.Adjust(a)
+	}
+	if earlier, used := s.references[*a.Reference]; used {
+		return a.Repeat(earlier)
+	}
+	outcome, err := u.Adjust(a)
+	if u.Changed {
+		s.references[*a.Reference] = a
+	}
+	return outcome, err
 }
 
 func importedBy(action naive.Action) checkin.Past {
@@ -162,6 +187,15 @@ func (s *story) Read(_ string, dates days.Range) naive.State {
 			Date: day.Date, State: day.State, DayOff: day.DayOff(),
 			MakeUpStatus: day.MakeUpStatus(), MakeUpOffer: day.MakeUpOffer(false), UndoReward: day.UndoReward(),
 		})
+	}
+	quote, err := u.QuoteClaim(checkin.Order{Gift: naive.Wheel, Keyed: true})
+	require.NoError(s.t, err)
+	state.Wheel, state.ExpiringPoints = quote.Status, []naive.ExpiringPoints{}
+	if _, left := quote.Pick(s.gone); !left && quote.Status == checkin.StatusClaimed {
+		state.Wheel = checkin.StatusSoldOut
+	}
+	for _, lot := range u.ExpiringPoints() {
+		state.ExpiringPoints = append(state.ExpiringPoints, naive.ExpiringPoints{LastDay: lot.LastDay, Points: lot.Points})
 	}
 	if !u.LastCheckInAt.IsZero() {
 		state.LastCheckInAt = &u.LastCheckInAt

@@ -20,6 +20,10 @@ type story struct {
 	now     time.Time
 	stored  []byte
 	events  []checkin.Event
+	// These stand in for what the store keeps beside the record.
+	movements  []checkin.Movement
+	gone       checkin.Gone
+	references map[string]checkin.Adjustment
 }
 
 func newStory(t *testing.T, rules func(*checkin.Program)) *story {
@@ -79,6 +83,7 @@ func (s *story) write(rule func(*checkin.User)) {
 	require.Equal(s.t, encoded, before.Encode(), "the store compares the old record with the new, so no rule may write to it")
 	if user.Changed {
 		s.stored, s.events = user.Encode(), append(s.events, user.Events...)
+		s.movements = append(s.movements, user.Movements...)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"daymark/internal/testing/redistest"
 )
 
-const wholeEvent = "userId type at date streak gift pointsAfter reason note " + wholeReward
+const wholeEvent = "userId type at date streak gift pointsAfter reason note reference category prize " + wholeReward
 
 func (a *modelledAPI) Events(userID string, awaited func([]checkin.Event) bool) []checkin.Event {
 	redistest.Await(a.t, "the program has caught up", func() bool {
@@ -77,6 +77,7 @@ func (a *modelledAPI) inspect(world *naive.World) {
 	}
 	a.compareCounts(world)
 	a.compareTotals(world)
+	a.compareLedger(world)
 	for i, user := range world.Users {
 		a.compareHistory(user.ID, world.Program.HistoryLength)
 		a.compareSharedStreak(user, world.Users[(i+1)%len(world.Users)])
@@ -167,7 +168,7 @@ func (a *modelledAPI) compareTotals(world *naive.World) {
 		held += float64(a.Read(user.ID, days.Range{}).Points)
 		for _, event := range a.feed[user.ID] {
 			switch {
-			case event.Reward == nil:
+			case event.Reward == nil, event.Reason != nil && *event.Reason == "EXPIRY":
 			case event.Reason == nil:
 				want.PointsPaid += float64(event.Reward.Points)
 			case *event.Reason == "ADJUSTMENT":
@@ -193,6 +194,26 @@ func (a *modelledAPI) compareTotals(world *naive.World) {
 	}
 	require.Equal(a.t, want, got)
 	require.Equal(a.t, held, data.Analytics.PointsHeld)
+}
+
+func (a *modelledAPI) compareLedger(world *naive.World) {
+	var data struct {
+		Analytics struct {
+			PointsHeld int
+			Ledger     struct {
+				Opening, Closing int
+				Lines            []naive.Line
+			}
+		}
+	}
+	from := world.Today() - days.Day(a.calls%40)
+	a.client().Into(a.t, &data, `query($program: ID!, $from: Date!, $to: Date!) {
+		analytics(program: $program) { pointsHeld ledger(from: $from, to: $to) { opening closing lines { kind category credited debited } } }
+	}`, apitest.Vars{"program": a.program, "from": from, "to": world.Today()})
+	opening, lines := world.Ledger(from)
+	got := data.Analytics.Ledger
+	require.ElementsMatch(a.t, lines, got.Lines)
+	require.Equal(a.t, []int{opening, data.Analytics.PointsHeld}, []int{got.Opening, got.Closing})
 }
 
 // compareHistory leaves out the ids, which change in a restore.

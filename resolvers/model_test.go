@@ -102,6 +102,7 @@ func (a *modelledAPI) SaveProgram(p checkin.Program) {
 		"id": p.ID, "leaderboards": listOf(p.Leaderboards), "groupLeaderboards": listOf(p.GroupLeaderboards), "tags": listOf(p.Tags),
 		"cycle": listOf(p.Cycle), "cycleBy": p.CycleBy, "cycleHolds": p.CycleHolds,
 		"milestones": listOf(p.Milestones), "bonuses": listOf(p.Bonuses), "gifts": p.Gifts,
+		"categories": listOf(p.Categories), "pointsExpireMonths": p.PointsExpireMonths,
 		"maxFreezes": p.MaxFreezes, "freezePrice": p.FreezePrice, "restDays": listOf(p.RestDays), "restDaysPerWeek": p.RestDaysPerWeek,
 		"dailyGoal": p.DailyGoal, "lateDays": p.LateDays, "remindHours": p.RemindHours, "opensOn": p.OpensOn, "closesOn": p.ClosesOn,
 		"makeUp": apitest.Vars{
@@ -148,11 +149,14 @@ func (a *modelledAPI) Do(action naive.Action) naive.Answer {
 	case naive.UndoDay:
 		input["date"], input["keepReward"] = action.Date, action.KeepReward
 	case naive.Claim:
-		input["gift"] = action.Gift
+		input["gift"], input["maxPrice"] = action.Gift, action.MaxPrice
+		selection += " prize"
 	case naive.BuyFreeze:
+		input["maxPrice"] = action.MaxPrice
 		selection = "status"
 	case naive.AdjustBalance:
 		input["points"], input["freezes"], input["makeUpCards"], input["note"] = action.Points, action.Freezes, action.Cards, action.Note
+		input["reference"], input["category"] = action.Reference, action.Category
 		selection = "status"
 	case naive.ExcuseUser:
 		input["from"], input["to"], input["excused"] = action.Excuse.From, action.Excuse.To, action.Excuse.Excused
@@ -221,6 +225,7 @@ func (a *modelledAPI) Read(userID string, days days.Range) naive.State {
 			excused { from to } repairOffer { ...offer } goalToday restDaysLeft
 			points freezes makeUpCards makeUpsLeft cycleStep upcomingRewards(days: $upcoming) { date `+wholeReward+` }
 			chest: nextClaimAt(gift: "chest") spin: nextClaimAt(gift: "spin")
+			wheel: claimStatus(gift: "wheel") expiringPoints { lastDay points }
 		}
 	}
 	fragment offer on RepairOffer { from days streak price status reward { ...reward } }

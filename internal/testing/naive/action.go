@@ -1,6 +1,7 @@
 package naive
 
 import (
+	"cmp"
 	"time"
 
 	"daymark/checkin"
@@ -44,6 +45,7 @@ type Action struct {
 
 	Points, Freezes, Cards int             `json:",omitzero"`
 	Note                   *string         `json:",omitzero"`
+	Reference, Category    *string         `json:",omitzero"`
 	Profile                checkin.Profile `json:",omitzero"`
 
 	// Days are the rows of a log to import.
@@ -71,6 +73,7 @@ type Answer struct {
 	Reward     *checkin.Reward
 	Milestones []checkin.Milestone
 	Bonuses    []checkin.Bonus
+	Prize      string
 }
 
 func (u *User) do(action Action) Answer {
@@ -84,11 +87,11 @@ func (u *User) do(action Action) Answer {
 	case UndoDay:
 		return u.undo(action.Date, action.KeepReward)
 	case Claim:
-		return u.claim(action.Gift)
+		return u.claim(action.Gift, action.MaxPrice)
 	case BuyFreeze:
-		return u.buyFreeze()
+		return u.buyFreeze(action.MaxPrice)
 	case AdjustBalance:
-		return u.adjust(checkin.Reward{Points: action.Points, Freezes: action.Freezes, MakeUpCards: action.Cards}, "ADJUSTMENT", action.Note)
+		return u.adjustUnder(action)
 	case ExcuseUser:
 		action.Excuse.note(u.excuses, u.today)
 		u.excusePast(action.Excuse)
@@ -179,18 +182,25 @@ func (u *User) undo(day days.Day, keepReward bool) Answer {
 	return Answer{Status: "UNDONE", Reward: reward}
 }
 
-func (u *User) buyFreeze() Answer {
+func (u *User) buyFreeze(maxPrice *int) Answer {
 	price := u.world.Program.FreezePrice
 	switch {
 	case u.world.closed(u.today):
 		return Answer{Status: "CLOSED"}
 	case price == nil:
 		return Answer{Status: "NOT_FOR_SALE"}
+	case maxPrice != nil && *maxPrice < *price:
+		return Answer{Status: "OFFER_CHANGED"}
 	}
-	return u.adjust(checkin.Reward{Points: -*price, Freezes: 1}, "FREEZE_PURCHASE", nil)
+	return u.adjust(checkin.Reward{Points: -*price, Freezes: 1}, "FREEZE_PURCHASE")
 }
 
-func (u *User) adjust(change checkin.Reward, reason checkin.BalanceReason, note *string) Answer {
+func (u *User) adjust(change checkin.Reward, reason checkin.BalanceReason) Answer {
+	return u.change(change, checkin.Event{Reason: &reason})
+}
+
+// change makes a change of balance that is no reward, and completes its event.
+func (u *User) change(change checkin.Reward, event checkin.Event) Answer {
 	switch {
 	case change.Points < 0 && u.points+change.Points < 0:
 		return Answer{Status: "NOT_ENOUGH_POINTS"}
@@ -199,11 +209,16 @@ func (u *User) adjust(change checkin.Reward, reason checkin.BalanceReason, note 
 	case u.cards+change.MakeUpCards < 0:
 		return Answer{Status: "NOT_ENOUGH_CARDS"}
 	case orNil(change) != nil:
-		u.points += change.Points
+		kind := checkin.LedgerPurchase
+		if *event.Reason == "ADJUSTMENT" {
+			kind = checkin.LedgerAdjustment
+		}
+		u.book(kind, *cmp.Or(event.Category, new("")), change.Points)
 		u.freezes += change.Freezes
 		u.cards += change.MakeUpCards
 		change.Items = []checkin.Item{}
-		u.report(checkin.Event{Type: "BALANCE_ADJUSTED", Reward: &change, Reason: &reason, Note: note})
+		event.Type, event.Reward = "BALANCE_ADJUSTED", &change
+		u.report(event)
 	}
 	return Answer{Status: "ADJUSTED"}
 }
@@ -230,6 +245,7 @@ func (u *User) update(profile checkin.Profile) {
 }
 
 func (u *User) erase() {
+	u.book("ERASURE", "", -u.points)
 	u.beginLife()
 	u.erasures++
 	u.events = append(u.events, checkin.Event{Type: "USER_ERASED", At: u.now, PointsAfter: new(0)})

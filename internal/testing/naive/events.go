@@ -101,6 +101,7 @@ func plainEvents(events []checkin.Event) []checkin.Event {
 		events[i] = checkin.Event{
 			Type: event.Type, At: event.At, Date: event.Date, Streak: event.Streak, Gift: event.Gift,
 			Reward: plainReward(event.Reward), PointsAfter: event.PointsAfter, Reason: event.Reason, Note: event.Note,
+			Reference: event.Reference, Category: event.Category, Prize: event.Prize,
 		}
 	}
 	return events

@@ -45,5 +45,6 @@ func (u *User) importStreak(row Action) {
 	if row.Longest > row.Streak {
 		u.longestBefore = row.Longest
 	}
-	u.points, u.importedPoints[u.erasures] = row.Points, row.Points
+	u.book("IMPORT", "", row.Points)
+	u.importedPoints[u.erasures] = row.Points
 }

@@ -62,13 +62,13 @@ func (u *User) buy(dates, rests []days.Day, terms checkin.MakeUpTerms) Answer {
 
 func (u *User) charge(day days.Day) {
 	if u.cards > 0 {
-		u.adjust(checkin.Reward{MakeUpCards: -1}, "MAKE_UP", nil)
+		u.adjust(checkin.Reward{MakeUpCards: -1}, "MAKE_UP")
 		u.edit(day, func(p *payment) { p.card = true })
 		return
 	}
 	month, price := u.world.startOf(days.UnitMonth, u.today), u.world.Program.MakeUp.Price
 	u.makeUps[month]++
-	u.adjust(checkin.Reward{Points: -price}, "MAKE_UP", nil)
+	u.adjust(checkin.Reward{Points: -price}, "MAKE_UP")
 	u.edit(day, func(p *payment) { p.price, p.bought = price, month })
 }
 
@@ -77,10 +77,10 @@ func (u *User) refundMakeUp(day days.Day) {
 	case u.days[day] != madeUp, !p.card && p.bought == 0:
 		return
 	case p.card:
-		u.adjust(checkin.Reward{MakeUpCards: 1}, "MAKE_UP", nil)
+		u.adjust(checkin.Reward{MakeUpCards: 1}, "MAKE_UP")
 	default:
 		u.makeUps[p.bought]--
-		u.adjust(checkin.Reward{Points: p.price}, "MAKE_UP", nil)
+		u.adjust(checkin.Reward{Points: p.price}, "MAKE_UP")
 	}
 	u.edit(day, (*payment).forgetCost)
 	u.lastUndo = nil

@@ -54,6 +54,7 @@ func Play(t testing.TB, seed int, subject Subject, userIDs []string, steps int, 
 		}
 	})
 	g.Now, g.excuses = midnight(pick(g, starts...)), map[days.Day]bool{}
+	g.gone = checkin.Gone{}
 	g.shownPoints = func(user *User) int { return subject.Read(user.ID, days.Range{}).Points }
 	subject.SetClock(g.Now)
 	g.firstRules()
@@ -153,11 +154,8 @@ func (g *game) excuseAll() {
 func (g *game) wait(user *User) {
 	const day = 24 * time.Hour
 	left := user.dayEnd.Sub(g.Now)
-	g.Now = g.Now.Add(pick(g,
+	g.liveUntil(g.Now.Add(pick(g,
 		left, left, left, left, left-time.Millisecond, left-time.Millisecond, left+time.Hour,
-		20*time.Minute, time.Hour, 5*time.Hour, 11*time.Hour, day, day, 2*day, pick(g, 3*day, 8*day, 33*day)))
+		20*time.Minute, time.Hour, 5*time.Hour, 11*time.Hour, day, day, 2*day, pick(g, 3*day, 8*day, 33*day))))
 	g.subject.SetClock(g.Now)
-	for _, user := range g.Users {
-		user.liveUntil(g.Now)
-	}
 }

@@ -36,10 +36,13 @@ func (g *game) act(user *User) {
 	case ExcuseUser:
 		action.Excuse = g.excuse(user.today)
 	case Claim:
-		action.Gift = pick(g, Chest, Spin)
+		action.Gift, action.MaxPrice = pick(g, Chest, Spin, Wheel, Wheel), pick(g, nil, nil, new(4), new(12))
+	case BuyFreeze:
+		action.MaxPrice = pick(g, nil, nil, new(4), new(5))
 	case AdjustBalance:
 		action.Points, action.Freezes, action.Cards = pick(g, 0, 20, -3, -50), pick(g, 0, 1, 1, 2, -1), pick(g, 0, 0, 0, 0, 1, -1)
 		action.Note = pick(g, nil, new("Sorry, 小明 <&>"))
+		action = g.file(user, action)
 	case UpdateUser:
 		action.Profile = g.profile(user)
 	case EraseUser:
@@ -60,6 +63,7 @@ func (g *game) act(user *User) {
 func (g *game) play(user *User, action Action) {
 	g.note(action)
 	got := g.subject.Do(action)
+	g.shownPrize = got.Prize
 	requireSame(g.t, user.do(action).plain(), got.plain(), "the answer")
 }
 

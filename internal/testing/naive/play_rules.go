@@ -38,6 +38,7 @@ func (g *game) changeRules() {
 	g.chooseDays(&p)
 	p.Tags = pick(g, nil, []string{"vip"}, []string{"vip", "iOS 小"}, []string{"iOS 小", "vip"}, []string{"iOS 小"})
 	g.chooseRewards(&p)
+	g.chooseShop(&p)
 
 	rankings := []checkin.Ranking{"CURRENT_STREAK", "LONGEST_STREAK", "TOTAL_DAYS", "MONTH_DAYS", "POINTS", "EARLIEST", "WEEK_DAYS"}
 	if p.DailyGoal != nil {

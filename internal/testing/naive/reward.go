@@ -72,7 +72,7 @@ func (u *User) pay(owed due) *checkin.Reward {
 // credit adds to the balances, and drops what does not fit.
 func (u *User) credit(points int, owed due) checkin.Reward {
 	paid := checkin.Reward{Points: points, Items: sumItems(owed.items)}
-	u.points += points
+	u.book("REWARD", "", points)
 	u.earned += points
 	for range owed.freezes {
 		if u.freezes < u.world.Program.MaxFreezes {
@@ -90,15 +90,15 @@ func (u *User) credit(points int, owed due) checkin.Reward {
 }
 
 // takeBack is the opposite of pay, and forgives the freezes and cards that the user lacks.
-func (u *User) takeBack(_ days.Day, owed due) *checkin.Reward {
-	points := owed.least
+func (u *User) takeBack(paidOn days.Day, owed due) *checkin.Reward {
+	points := u.unexpired(paidOn, owed.least)
 	taken := checkin.Reward{
 		Points: -points, Freezes: -min(u.freezes, owed.freezes), MakeUpCards: -min(u.cards, owed.cards), Items: sumItems(owed.items),
 	}
 	for i := range taken.Items {
 		taken.Items[i].Quantity *= -1
 	}
-	u.points += taken.Points
+	u.book("REWARD", "", taken.Points)
 	u.earned = max(0, u.earned+taken.Points)
 	u.freezes += taken.Freezes
 	u.cards += taken.MakeUpCards

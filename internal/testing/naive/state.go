@@ -37,14 +37,18 @@ type State struct {
 	CycleStep                *int
 	// UpcomingRewards are those of the next Upcoming days.
 	UpcomingRewards []checkin.DayReward
-	// When each of the two gifts that every model program has can next be claimed.
+	// When each of the first two gifts that every model program has can next be claimed.
 	Chest, Spin *time.Time
+	// Wheel is what claiming the third would answer.
+	Wheel          checkin.Status
+	ExpiringPoints []ExpiringPoints
 }
 
 // The arguments with which a State is read.
 const (
 	Chest    = "chest"
 	Spin     = "spin"
+	Wheel    = "wheel"
 	FullWeek = 3
 	Upcoming = 3
 )
@@ -88,6 +92,7 @@ func (u *User) read(dates days.Range) State {
 		Excused: u.comingExcuses(), RepairOffer: u.offer(u.repairDays()), RestDaysLeft: u.restsLeft(u.today),
 		Points: u.points, Freezes: u.freezes, MakeUpCards: u.cards, MakeUpsLeft: u.makeUpsLeft(),
 		UpcomingRewards: u.upcomingRewards(Upcoming), Chest: u.nextClaimAt(Chest), Spin: u.nextClaimAt(Spin),
+		Wheel: u.claimStatus(Wheel, nil), ExpiringPoints: u.expiringPoints(),
 	}
 	if len(u.world.Program.Cycle) > 0 {
 		other := u.imagine()

@@ -20,7 +20,8 @@ type User struct {
 	world *World
 	now   time.Time
 	// events has all but the reminders, whose time is up to the sweeper.
-	events []checkin.Event
+	events    []checkin.Event
+	movements []checkin.Movement
 	// importedPoints has the opening balance of each life, by the number of erasures before it.
 	importedPoints map[int]int
 	erasures       int
@@ -69,6 +70,8 @@ type life struct {
 	carriedTo                 days.Day
 
 	points, earned, freezes, cards int
+	purse
+	references map[string]Action
 	memory
 	// forgotten is the last day whose payment is not known any more.
 	forgotten days.Day
@@ -90,6 +93,7 @@ func (u *User) beginLife() {
 		excuses: map[days.Day]bool{}, amounts: map[days.Day]int{}, arrivals: map[days.Day]time.Duration{},
 		undone: map[days.Day]bool{}, makeUps: map[days.Day]int{}, claims: map[string]claim{},
 		rested: map[days.Day]bool{}, paidSkips: map[days.Day]bool{}, goals: map[days.Day]int{},
+		purse: purse{map[days.Day]lot{}, map[days.Day]lot{}}, references: map[string]Action{},
 		formerGroups: map[days.Day]string{}, memory: memory{payments: map[days.Day]payment{}},
 	}
 	u.move("")
@@ -102,6 +106,7 @@ func (u *User) imagine() *User {
 	other.rested, other.paidSkips, other.undone = maps.Clone(u.rested), maps.Clone(u.paidSkips), maps.Clone(u.undone)
 	other.amounts, other.goals, other.arrivals = maps.Clone(u.amounts), maps.Clone(u.goals), maps.Clone(u.arrivals)
 	other.makeUps, other.memory = maps.Clone(u.makeUps), u.clone()
+	other.purse, other.movements = u.copied(), nil
 	other.events, other.imagined = nil, true
 	return &other
 }

@@ -22,6 +22,9 @@ type World struct {
 	everPaid bool
 	// shownPoints returns a user's balance in the subject, which takes each step first.
 	shownPoints func(*User) int
+	// shownPrize is the one that the subject drew in the step at hand.
+	shownPrize string
+	gone       checkin.Gone
 }
 
 func (w *World) closed(day days.Day) bool {
@@ -35,6 +38,7 @@ func (w *World) saveProgram(program checkin.Program) {
 		if program.RestDaysPerWeek == 0 {
 			clear(user.rested)
 		}
+		user.followExpiry()
 		maps.DeleteFunc(user.tags, func(tag string, _ bool) bool { return !slices.Contains(program.Tags, tag) })
 	}
 }
