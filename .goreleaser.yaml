@@ -14,4 +14,4 @@ builds:
 archives:
   - format_overrides:
       - { goos: windows, formats: [zip] }
-    files: [README.md, LICENSE, NOTICES.md, docs, graph/*.graphql]
+    files: [README.md, CHANGELOG.md, LICENSE, NOTICES.md, docs, graph/*.graphql]
