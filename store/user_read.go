@@ -108,3 +108,37 @@ func (p *Program) readBehindFence(ctx context.Context, userID string, key *idemp
 	}
 	return r, err
 }
+
+// readAhead reads users with one command for each partition. It leaves nil for a user
+// who has no sound record under these rules, and who is then read in the usual way.
+func (p *Program) readAhead(ctx context.Context, userIDs []string) []*reading {
+	places := map[layout.Partition][]int{}
+	for i, userID := range userIDs {
+		places[p.PartitionOf(userID)] = append(places[p.PartitionOf(userID)], i)
+	}
+	gets := map[layout.Partition]*redis.StringSliceCmd{}
+	// A command that fails has no values.
+	_ = p.Store.Redis.Pipeline(ctx, func(pipe redis.Pipeliner) {
+		for part, some := range places {
+			args := append(make([]any, 0, 2+len(some)), "mget", part.FenceKey())
+			for _, i := range some {
+				args = append(args, part.RecordKey(userIDs[i]))
+			}
+			gets[part] = redis.NewStringSliceCmd(ctx, args...)
+			_ = pipe.Process(ctx, gets[part])
+		}
+	})
+	readings := make([]*reading, len(userIDs))
+	for part, some := range places {
+		values := gets[part].Val()
+		if len(values) == 0 || values[0] != p.Revision() {
+			continue
+		}
+		for at, i := range some {
+			if record, err := layout.DecodeRecord(userIDs[i], values[1+at]); err == nil && record.Text != "" {
+				readings[i] = &reading{program: p, partition: part, userID: userIDs[i], record: record}
+			}
+		}
+	}
+	return readings
+}

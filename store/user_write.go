@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -43,6 +44,8 @@ type Change struct {
 	Reindex bool
 	// erases lets the rule see a record that is half erased.
 	erases bool
+	// readAhead, if it is set, serves the first attempt.
+	readAhead *reading
 }
 
 // Write is the one write path: read the record, let a pure rule change it, and
@@ -54,10 +57,32 @@ func (s *Store) Write(ctx context.Context, c Change) (*Result, error) {
 		if !errors.Is(err, errErasing) {
 			return result, err
 		}
+		c.readAhead = nil
 		if err := s.finishErasing(WithAct(ctx, Act{}), c.Program, c.UserID); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// WriteAll applies a rule to some of the program's users, who are read in one round trip
+// and committed in a few. The rule is told which of them it has, and may run for several
+// at once. It returns each user's error.
+func (p *Program) WriteAll(ctx context.Context, userIDs []string, reindex bool, rule func(i int, u *checkin.User)) []error {
+	readings, failures := p.readAhead(ctx, userIDs), make([]error, len(userIDs))
+	var writes sync.WaitGroup
+	for i, userID := range userIDs {
+		writes.Go(func() {
+			_, failures[i] = p.Store.Write(ctx, Change{
+				Call: Call{Program: p.ID, UserID: userID}, Reindex: reindex, readAhead: readings[i],
+				Rule: func(u *checkin.User) (checkin.Outcome, error) {
+					rule(i, u)
+					return checkin.Outcome{}, nil
+				},
+			})
+		})
+	}
+	writes.Wait()
+	return failures
 }
 
 var (
@@ -96,6 +121,7 @@ func (s *Store) retry(ctx context.Context, c Change) (*Result, error) {
 		return result, err
 	}
 
+	c.readAhead = nil
 	ctx, cancel := context.WithTimeout(ctx, ContentionTimeout)
 	defer cancel()
 	return untilNoConflict(func() (*Result, error) {
@@ -110,9 +136,11 @@ func (s *Store) retry(ctx context.Context, c Change) (*Result, error) {
 }
 
 func (s *Store) attempt(ctx context.Context, c Change, receipt receipt, now time.Time) (*Result, error) {
-	read, err := s.read(ctx, c.Program, c.UserID, receipt.key)
-	if err != nil {
-		return nil, err
+	read, err := c.readAhead, error(nil)
+	if read == nil {
+		if read, err = s.read(ctx, c.Program, c.UserID, receipt.key); err != nil {
+			return nil, err
+		}
 	}
 	if read.record.Erasing && !c.erases {
 		return nil, errErasing

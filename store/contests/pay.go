@@ -98,7 +98,8 @@ func (c closing) payTables(ctx context.Context, r round, tables []checkin.Table)
 	if err != nil {
 		return err
 	}
-	var writes []userWrite
+	var userIDs []string
+	var places []checkin.Place
 	for i, final := range finals {
 		if final == nil {
 			return store.ErrConflict // Other servers have come so far that the results have expired.
@@ -106,11 +107,11 @@ func (c closing) payTables(ctx context.Context, r round, tables []checkin.Table)
 		for at, line := range final.Places {
 			if line.UserID != "" {
 				place := checkin.Place{Contest: r.race.ID, Period: r.period, Table: tables[i], Rank: at + 1, Score: line.Score, Size: final.Size}
-				writes = append(writes, func(ctx context.Context) error { return c.place(ctx, r, line.UserID, place) })
+				userIDs, places = append(userIDs, line.UserID), append(places, place)
 			}
 		}
 	}
-	if err := c.writeAll(ctx, writes); err != nil {
+	if err := c.place(ctx, r, userIDs, places); err != nil {
 		return err
 	}
 	return r.fenced(ctx, "sadd", r.home().PaidKey(r.keys()), arguments(tables)...)
@@ -137,13 +138,15 @@ func (r round) fenced(ctx context.Context, command, key string, args ...any) err
 }
 
 // place also covers a user who was erased while their table was being frozen.
-func (c closing) place(ctx context.Context, r round, userID string, place checkin.Place) error {
-	present := true
-	err := c.write(ctx, userID, func(u *checkin.User) { present = u.Place(place) })
-	if err != nil || present {
-		return err
+func (c closing) place(ctx context.Context, r round, userIDs []string, places []checkin.Place) error {
+	gone := make([]bool, len(userIDs))
+	err := c.writeAll(ctx, userIDs, func(i int, u *checkin.User) { gone[i] = !u.Place(places[i]) })
+	for i, userID := range userIDs {
+		if err == nil && gone[i] {
+			err = r.program.ContestHome().Strike(ctx, r.keys(), places[i].Table, userID)
+		}
 	}
-	return r.program.ContestHome().Strike(ctx, r.keys(), place.Table, userID)
+	return err
 }
 
 // seatWaiting gives a seat to everyone who can now have one.
@@ -155,56 +158,38 @@ func (c closing) seatWaiting(ctx context.Context, race checkin.Race) error {
 			if err := c.store.Redis.Do(ctx, userIDs); err != nil {
 				return err
 			}
-			var writes []userWrite
-			for _, userID := range userIDs.Val() {
-				writes = append(writes, func(ctx context.Context) error { return c.write(ctx, userID, (*checkin.User).AskForSeats) })
-				last = userID
-			}
-			if err := c.writeAll(ctx, writes); err != nil {
+			some := userIDs.Val()
+			if err := c.writeAll(ctx, some, func(_ int, u *checkin.User) { u.AskForSeats() }); err != nil {
 				return err
 			}
-			more = len(writes) == usersAtOnce
+			if more = len(some) == usersAtOnce; more {
+				last = some[usersAtOnce-1]
+			}
 		}
 	}
 	return nil
 }
 
-type userWrite func(context.Context) error
-
 // writeAll rests after each batch for half as long as it took, which leaves room for check-ins.
-func (c closing) writeAll(ctx context.Context, writes []userWrite) error {
-	for batch := range slices.Chunk(writes, usersAtOnce) {
-		var users errgroup.Group
-		started := time.Now()
-		if c.InOrder {
-			users.SetLimit(1)
-		}
-		for _, write := range batch {
-			users.Go(func() error { return write(ctx) })
-		}
-		if err := cmp.Or(users.Wait(), ctx.Err()); err != nil {
-			return err
+// It passes over a user whose record is damaged, so that they hold nobody else up. Any
+// other failure stops the closing, since it must not cost a winner their prize.
+func (c closing) writeAll(ctx context.Context, userIDs []string, rule func(i int, u *checkin.User)) error {
+	size := usersAtOnce
+	if c.InOrder {
+		size = 1
+	}
+	for first := 0; first < len(userIDs); first += size {
+		started, some := time.Now(), userIDs[first:min(first+size, len(userIDs))]
+		for _, err := range c.program.WriteAll(ctx, some, false, func(i int, u *checkin.User) { rule(first+i, u) }) {
+			if errors.Is(err, checkin.ErrDamaged) || fault.CodeOf(err) == fault.BadUserInput {
+				c.store.Log.ErrorContext(ctx, "closing a contest passes over a user; run daymark verify", "program", c.program.ID, "error", err)
+			} else if err != nil {
+				return err
+			}
 		}
 		if !c.InOrder {
 			time.Sleep(time.Since(started) / 2)
 		}
 	}
-	return nil
-}
-
-// write passes over a user whose record is damaged, so that they hold nobody else up. Any
-// other failure stops the closing, since it must not cost a winner their prize.
-func (c closing) write(ctx context.Context, userID string, rule func(*checkin.User)) error {
-	_, err := c.store.Write(ctx, store.Change{
-		Call: store.Call{Program: c.program.ID, UserID: userID},
-		Rule: func(u *checkin.User) (checkin.Outcome, error) {
-			rule(u)
-			return checkin.Outcome{}, nil
-		},
-	})
-	if errors.Is(err, checkin.ErrDamaged) || fault.CodeOf(err) == fault.BadUserInput {
-		c.store.Log.ErrorContext(ctx, "closing a contest passes over a user; run daymark verify", "program", c.program.ID, "error", err)
-		return nil
-	}
-	return err
+	return ctx.Err()
 }
