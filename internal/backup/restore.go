@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"daymark/checkin"
+	"daymark/checkin/fault"
 	"daymark/store"
 	"daymark/store/transfer"
 )
@@ -37,12 +38,14 @@ type Choices struct {
 	Partitions int
 	// WithAccess brings back the keys and people, some of whom may have been revoked since.
 	WithAccess bool
+	// Only, unless it is empty, lists the programs to restore.
+	Only []string
 }
 
 // Restore loads every program, and then lets them appear one by one. Each must be
 // new to the store or have no users, unless the file mends a loss of data.
 func (b *Backup) Restore(ctx context.Context, s *store.Store, choices Choices) (Restored, error) {
-	r := &restoration{ctx: transfer.Recovering(ctx), store: s, partitions: choices.Partitions, shared: transfer.LoadShared(s, choices.WithAccess)}
+	r := &restoration{ctx: transfer.Recovering(ctx), store: s, partitions: choices.Partitions, only: choices.Only, shared: transfer.LoadShared(s, choices.WithAccess)}
 	if err := r.plan(b); err != nil {
 		return Restored{}, err
 	}
@@ -67,6 +70,7 @@ type restoration struct {
 	ctx        context.Context
 	store      *store.Store
 	partitions int
+	only       []string
 	shared     *transfer.SharedLoader
 
 	// programIDs and loaders are in the order of the file, and the first published
@@ -86,8 +90,15 @@ func (r *restoration) plan(b *Backup) error {
 	if err != nil {
 		return err
 	}
+	for _, id := range r.only {
+		if !slices.ContainsFunc(b.programs, func(p listed) bool { return p.rules.ID == id }) {
+			return fault.Invalid("--program", "the file has no program %.64q", id)
+		}
+	}
 	for _, p := range b.programs {
 		switch id := p.rules.ID; {
+		case len(r.only) > 0 && !slices.Contains(r.only, id):
+			continue
 		case slices.Contains(mending.Keep, id):
 			r.result.Spared = append(r.result.Spared, id)
 			continue
@@ -130,6 +141,9 @@ func (r *restoration) run(b *Backup) error {
 	// This comes last, or a restore that failed would let a backup replace the file.
 	if err := transfer.AddOrigins(r.ctx, r.store, b.origins); err != nil {
 		return err
+	}
+	if len(r.only) > 0 {
+		return nil // After a loss of data, the other programs may still be missing.
 	}
 	_, err := r.store.Safety.ClearMark(r.ctx)
 	return err

@@ -65,6 +65,17 @@ func TestBackupAndRestore(t *testing.T) {
 	})
 }
 
+func TestOneProgramIsRestoredBesideOthersThatAreInUse(t *testing.T) {
+	site, path := withThirtyUsers(t, apitest.Embedded(t)), filepath.Join(t.TempDir(), "backup")
+	require.Zero(t, site.Pipe(t, "user_id,date\nann,2026-03-01\n", "import", "-", "--program", "gym").Code)
+	require.Zero(t, site.Run(t, "backup", path).Code)
+
+	other := withThirtyUsers(t, apitest.Embedded(t))
+	assert.Contains(t, other.Run(t, "restore", path, "--program", "gim").Stderr, `the file has no program "gim"`)
+	assert.Equal(t, apitest.Output{Stdout: "Restored 1 user in 1 program\n"}, other.Run(t, "restore", path, "--program", "gym"))
+	assert.Contains(t, other.Run(t, "export", "--program", "gym").Stdout, "ann,2026-03-01")
+}
+
 func TestAMistypedPrefixIsNamedAndLeavesTheLastBackup(t *testing.T) {
 	site := withThirtyUsers(t, apitest.Site{Flags: []string{"--redis", redistest.New(t).URL()}})
 	path := filepath.Join(t.TempDir(), "backup")

@@ -14,13 +14,14 @@ import (
 )
 
 type restoreCommand struct {
-	File       string `arg:"" help:"A backup or an embedded engine's data file, or - for standard input."`
-	Partitions *int   `placeholder:"N" help:"Give every program this many partitions, from 1 to 256, instead of those it had."`
-	WithAccess bool   `env:"-" help:"Also bring back the keys and people in the file, even those revoked since."`
+	File       string   `arg:"" help:"A backup or an embedded engine's data file, or - for standard input."`
+	Partitions *int     `placeholder:"N" help:"Give every program this many partitions, from 1 to 256, instead of those it had."`
+	Program    []string `env:"-" placeholder:"ID" help:"Restore only this program, such as one that was deleted. It may repeat."`
+	WithAccess bool     `env:"-" help:"Also bring back the keys and people in the file, even those revoked since."`
 }
 
 func (c *restoreCommand) Run(ctx context.Context, p *process) error {
-	choices := backup.Choices{WithAccess: c.WithAccess}
+	choices := backup.Choices{WithAccess: c.WithAccess, Only: c.Program}
 	if c.Partitions != nil {
 		choices.Partitions = *c.Partitions
 		if err := fault.Between("--partitions", choices.Partitions, 1, checkin.MaxPartitions); err != nil {
@@ -41,7 +42,7 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 		case errors.Is(err, backup.ErrPartlyRestored):
 			return err
 		case hasUsers:
-			return fmt.Errorf("nothing was restored: %w: delete it first, or restore under another --prefix or to another --data", err)
+			return fmt.Errorf("nothing was restored: %w: delete it first, name the others with --program, or restore under another --prefix or to another --data", err)
 		case fault.CodeOf(err) == fault.BadUserInput:
 			return fmt.Errorf("nothing was restored: %w", err)
 		default:
