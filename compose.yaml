@@ -1,4 +1,4 @@
-# DAYMARK_ADMIN_KEYS=$(openssl rand -hex 24) docker compose up
+# Run docker compose up. Unless a key or token is set, the first start prints an admin key.
 services:
   daymark:
     build: .

@@ -18,12 +18,12 @@ import (
 
 const repository = "../.."
 
-// manual returns the README and the pages under docs, by path.
+// manual returns the README, the changelog and the pages under docs, by path.
 func manual(t *testing.T) map[string]string {
 	paths, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
 	require.NoError(t, err)
 	pages := map[string]string{}
-	for _, path := range append(paths, filepath.Join(repository, "README.md")) {
+	for _, path := range append(paths, filepath.Join(repository, "README.md"), filepath.Join(repository, "CHANGELOG.md")) {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		pages[path] = string(text)
@@ -111,8 +111,10 @@ func TestTheManualsCommandsAreUnderstood(t *testing.T) {
 
 func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 	var text string
-	for _, page := range manual(t) {
-		text += page
+	for path, page := range manual(t) {
+		if filepath.Base(path) != "CHANGELOG.md" {
+			text += page
+		}
 	}
 	_, list, _ := strings.Cut(apitest.Site{}.Run(t, "--help").Stdout, "Commands:")
 	commands := captures(`(?m)^  ([a-z][a-z-]*)  `, list)
