@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { queryClient } from "@/api/hooks";
 import { Empty, Loaded, Loading, Waiting } from "@/components/states";
+import { addAllTexts } from "@/i18n/setup";
 import { Overview } from "@/overview/Overview";
 import { Header } from "./Header";
 import { Navigation, ProgramSwitcher } from "./Navigation";
@@ -12,9 +13,14 @@ import { SignIn } from "./SignIn";
 import { type Program as Current, SessionContext, useSessionQuery, type Viewer } from "./session";
 import { useView } from "./view";
 
-/** A page whose script is fetched when it is first opened. If that fails, main.tsx reloads once the server answers. */
+/** A page whose script and texts are fetched when it is first opened. If that fails, main.tsx reloads once the server answers. */
 function onDemand(load: () => Promise<{ default: ComponentType }>) {
-  return lazy(() => load().catch(() => ({ default: Waiting })));
+  return lazy(() =>
+    Promise.all([load(), addAllTexts()]).then(
+      ([page]) => page,
+      () => ({ default: Waiting }),
+    ),
+  );
 }
 
 const Retention = onDemand(() => import("@/retention/Retention"));
@@ -66,7 +72,7 @@ export function App() {
 /** Someone with a list of programs cannot tell whether one outside it exists. */
 function NoProgram({ id, viewer: { programs } }: { id: string | null; viewer: Viewer }) {
   const { t } = useTranslation();
-  if (id === null) return <Empty>{t("app.noneYet", { ids: (programs ?? []).join(t("program.comma")) })}</Empty>;
+  if (id === null) return <Empty>{t("app.noneYet", { ids: (programs ?? []).join(", ") })}</Empty>;
   return (
     <Empty>
       {t(programs && !programs.includes(id) ? "app.notYours" : "app.noProgram", { id })}{" "}

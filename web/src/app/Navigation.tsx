@@ -31,7 +31,7 @@ export function Navigation() {
     <nav className="tabs" aria-label={t("app.pages")}>
       {pages.map(({ name, path }) => (
         <Link key={name} href={view.link(path)} aria-current={path === section ? "page" : undefined}>
-          {t(name === "access" && !manageAccess ? "audit.title" : `${name}.title`)}
+          {t(name === "access" && !manageAccess ? "tab.audit" : `tab.${name}`)}
         </Link>
       ))}
     </nav>

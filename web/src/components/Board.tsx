@@ -62,7 +62,7 @@ export function Board<Row extends Entry>({ board, entries, found, beside }: Prop
       <thead>
         <tr>
           <th>{t("leaderboards.rank")}</th>
-          <th>{t("user.title")}</th>
+          <th>{t("tab.user")}</th>
           <th className="number">{t(board.by === "EARLIEST" ? "leaderboards.time" : "leaderboards.score")}</th>
         </tr>
       </thead>

@@ -11,14 +11,19 @@ declare module "i18next" {
 
 const item = "daymark.language";
 
-/** Only the language on screen is fetched, which keeps the first page small. */
-const fetchTexts = async (language: string) =>
-  language === "en" ? (await import("./en")).en : (await import("./zh")).zh;
+/** The first page stays small by fetching only its own texts, and only in the language on screen. */
+const firstTexts = async (language: string) =>
+  (await (language === "en" ? import("./en/first") : import("./zh/first"))).first;
+
+export async function addAllTexts(language = i18next.language) {
+  const all = language === "en" ? (await import("./en")).en : (await import("./zh")).zh;
+  i18next.addResourceBundle(language, "translation", all);
+}
 
 export function chooseLanguage(language: string) {
   local.setItem(item, language);
   // If the texts cannot be fetched, the page keeps its language until main.tsx reloads it.
-  fetchTexts(language).then(() => i18next.changeLanguage(language), console.warn);
+  addAllTexts(language).then(() => i18next.changeLanguage(language), console.warn);
 }
 
 i18next.on("languageChanged", (language) => {
@@ -29,7 +34,7 @@ const texts: BackendModule = {
   type: "backend",
   init() {},
   read(language, _namespace, done) {
-    fetchTexts(language).then(
+    firstTexts(language).then(
       (messages) => done(null, messages),
       (error) => done(error, false),
     );

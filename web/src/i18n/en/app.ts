@@ -14,6 +14,18 @@ export const app = {
     openYours: "Open one of your programs",
     openDefault: "Open the default program",
   },
+  tab: {
+    overview: "Overview",
+    retention: "Retention",
+    rewards: "Rewards",
+    leaderboards: "Leaderboards",
+    contests: "Contests",
+    segments: "Segments",
+    user: "User",
+    program: "Program",
+    access: "Access",
+    audit: "Audit",
+  },
   role: {
     ADMIN: "admin",
     SERVER: "server",

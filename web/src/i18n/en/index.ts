@@ -1,10 +1,7 @@
 import { access } from "./access";
-import { app } from "./app";
 import { choices } from "./choices";
 import { contests } from "./contests";
-import { figures } from "./figures";
-import { leaderboards } from "./leaderboards";
-import { overview } from "./overview";
+import { first } from "./first";
 import { program } from "./program";
 import { retention } from "./retention";
 import { rewards } from "./rewards";
@@ -15,12 +12,9 @@ import { user } from "./user";
 
 export const en = {
   ...access,
-  ...app,
   ...contests,
   ...choices,
-  ...figures,
-  ...leaderboards,
-  ...overview,
+  ...first,
   ...program,
   ...retention,
   ...rewards,

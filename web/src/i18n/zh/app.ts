@@ -17,6 +17,18 @@ export const app: Translation<typeof english> = {
     openYours: "打开你的活动",
     openDefault: "打开默认活动",
   },
+  tab: {
+    overview: "概览",
+    retention: "留存",
+    rewards: "奖励",
+    leaderboards: "排行榜",
+    contests: "竞赛",
+    segments: "用户分群",
+    user: "用户",
+    program: "活动设置",
+    access: "权限",
+    audit: "审计",
+  },
   role: {
     ADMIN: "管理员",
     SERVER: "服务端",

@@ -1,11 +1,8 @@
 import type { en } from "../en";
 import { access } from "./access";
-import { app } from "./app";
 import { choices } from "./choices";
 import { contests } from "./contests";
-import { figures } from "./figures";
-import { leaderboards } from "./leaderboards";
-import { overview } from "./overview";
+import { first } from "./first";
 import { program } from "./program";
 import { retention } from "./retention";
 import { rewards } from "./rewards";
@@ -17,12 +14,9 @@ import { user } from "./user";
 
 export const zh: Translation<typeof en> = {
   ...access,
-  ...app,
   ...contests,
   ...choices,
-  ...figures,
-  ...leaderboards,
-  ...overview,
+  ...first,
   ...program,
   ...retention,
   ...rewards,
