@@ -27,6 +27,9 @@ func (s *Store) CheckClock(ctx context.Context) error {
 	if s.clock.Stopped() {
 		return nil
 	}
+	if isInBackground(ctx) && s.Redis.ClockAgreed(maxClockSkew, surveyLife) {
+		return nil
+	}
 	skew, err := s.Redis.ClockSkew(ctx)
 	if err == nil && skew > maxClockSkew {
 		return fault.New(fault.Unavailable, "this server's clock is %v from Redis's", skew.Round(time.Second))

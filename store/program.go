@@ -152,16 +152,6 @@ func (s *Store) StoredPrograms(ctx context.Context) ([]Program, error) {
 	return s.openAll(ctx, registry)
 }
 
-// EachProgram goes on after a failure, so that one program cannot starve the rest.
-func (s *Store) EachProgram(ctx context.Context, chore func(*Program) error) error {
-	programs, err := s.StoredPrograms(ctx)
-	failures := []error{err}
-	for i := range programs {
-		failures = append(failures, chore(&programs[i]))
-	}
-	return errors.Join(failures...)
-}
-
 // Registry returns each stored definition by its program's id.
 func (s *Store) Registry(ctx context.Context) (map[string]string, error) {
 	all := redis.NewMapStringStringCmd(ctx, "hgetall", s.Keys.ProgramsKey())

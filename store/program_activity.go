@@ -12,16 +12,16 @@ import (
 )
 
 // Looking at a program costs a few commands for each partition, so jobs look
-// only at programs that were written to lately. A server tells the others of its
-// writes through one hash, which costs each of them one command to read.
+// only at programs whose users were written to lately. A server tells the others of
+// its writes through one hash, which is part of their survey.
 const (
 	// announceEvery is how often a server that keeps writing to a program says so.
 	announceEvery = 2 * time.Second
 	// activeFor is how long a program counts as active after that. It covers the
 	// writes that a server makes between two announcements, even if it then dies.
 	activeFor = 3 * announceEvery
-	// idleInterval is about how often jobs look at an idle program, in case a
-	// write was never announced, as when an import is killed.
+	// idleInterval is how often a job that has no period looks at an idle program, in
+	// case a write was never announced, as when an import is killed.
 	idleInterval = 3 * time.Minute
 )
 
@@ -32,18 +32,27 @@ type activity struct {
 	announcedAt map[string]time.Time
 	unannounced map[string]bool
 	looks       map[jobOn]look
+	// begun has the jobs that have made their first round.
+	begun map[string]bool
 }
 
 type jobOn struct{ job, program string }
 
+// mark changes with each write that another server announces, or this one notes.
+type mark struct {
+	announced string
+	noted     time.Time
+}
+
 // look is what a job knew when it last looked at a program.
 type look struct {
-	// mark changes with each announcement and each save, and markedAt is when it last did.
-	mark     string
+	mark     mark
 	markedAt time.Time
 	period   string
-	// next is when to look again if neither changes.
-	next time.Time
+	// phase spreads the looks at idle programs evenly over idleInterval.
+	phase time.Duration
+	// again is set if the job should look even though nothing has changed.
+	again bool
 }
 
 func newActivity() *activity {
@@ -51,10 +60,11 @@ func newActivity() *activity {
 		announcedAt: map[string]time.Time{},
 		unannounced: map[string]bool{},
 		looks:       map[jobOn]look{},
+		begun:       map[string]bool{},
 	}
 }
 
-// note is called after each commit. It reports whether there is news to announce.
+// note is called after each commit, and after a restore. It reports whether there is news to announce.
 func (a *activity) note(programID string) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -78,20 +88,28 @@ func (s *Store) AnnounceWrites(ctx context.Context) error {
 	if len(args) == 2 {
 		return nil
 	}
-	return s.Redis.Do(ctx, redis.NewIntCmd(ctx, args...))
+	return s.Redis.Do(ctx, redis.NewIntCmd(ctx, append(args, layout.NewsField, layout.NewToken())...))
 }
 
-// EachActive is EachProgram for the programs that may have work for a job. Those
-// are the ones written to lately, the ones for which visit last failed or asked to
-// come again, and all of them when period has changed.
+// EachActive is EachProgram for the programs whose users may have work for a job. Those
+// are the ones written to lately, the ones for which visit last failed or asked to come
+// again, and all of them in the job's first round and when period has changed. A save
+// alone makes no program active. A job that does not go by the time gives "" as its period.
 func (s *Store) EachActive(ctx context.Context, job, period string, visit func(*Program) (again bool, err error)) error {
-	marks := redis.NewMapStringStringCmd(ctx, "hgetall", s.Keys.ActiveKey())
-	if err := s.Redis.Do(ctx, marks); err != nil {
+	v, err := s.survey(ctx)
+	if err != nil {
 		return err
 	}
-	return s.EachProgram(ctx, func(p *Program) error {
+	if !isInBackground(ctx) {
+		return v.each(func(p *Program) error {
+			_, err := visit(p)
+			return err
+		})
+	}
+	defer s.activity.endRound(job)
+	return v.each(func(p *Program) error {
 		on := jobOn{job, p.ID}
-		if !s.activity.due(on, p.Revision()+marks.Val()[p.ID], period) {
+		if !s.activity.due(on, v.marks[p.ID], period) {
 			return nil
 		}
 		again, err := visit(p)
@@ -103,29 +121,37 @@ func (s *Store) EachActive(ctx context.Context, job, period string, visit func(*
 }
 
 // due reports whether the job should look now, and takes it that it will.
-func (a *activity) due(on jobOn, mark, period string) bool {
+func (a *activity) due(on jobOn, announced, period string) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	now, l := time.Now(), a.looks[on]
-	mark += a.announcedAt[on.program].String()
-	if mark == l.mark && period == l.period && now.Before(l.next) {
-		return false
+	now := time.Now()
+	l, known := a.looks[on]
+	if !known {
+		l.phase = rand.N(idleInterval)
 	}
-	if mark != l.mark {
-		l.markedAt = now
+	if period == "" {
+		period = now.Add(l.phase).Truncate(idleInterval).UTC().String()
 	}
-	l.mark, l.period, l.next = mark, period, now
-	if now.Sub(l.markedAt) > activeFor {
-		l.next = now.Add(idleInterval/2 + rand.N(idleInterval))
+	// Any program may have been written to just before the server started.
+	if latest := (mark{announced, a.announcedAt[on.program]}); latest != l.mark || !a.begun[on.job] {
+		l.mark, l.markedAt, l.again = latest, now, true
 	}
+	due := l.again || known && period != l.period
+	l.period, l.again = period, now.Sub(l.markedAt) <= activeFor
 	a.looks[on] = l
-	return true
+	return due
 }
 
 func (a *activity) lookAgain(on jobOn) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	l := a.looks[on]
-	l.next = time.Time{}
+	l.again = true
 	a.looks[on] = l
+}
+
+func (a *activity) endRound(job string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.begun[job] = true
 }

@@ -17,6 +17,7 @@ func TestAJobLooksAtAProgramOnlyWhileItIsActive(t *testing.T) {
 				if a.due(on, mark, period) {
 					looks++
 				}
+				a.endRound(on.job)
 				time.Sleep(time.Second)
 			}
 			return looks
@@ -33,11 +34,17 @@ func TestAJobLooksAtAProgramOnlyWhileItIsActive(t *testing.T) {
 		a.lookAgain(on)
 		assert.Equal(t, 1, looksInAMinute())
 
+		on, mark = jobOn{"sweep", "just saved"}, ""
+		assert.Zero(t, looksInAMinute())
+		period = "evening"
+		assert.Equal(t, 1, looksInAMinute(), "a write may not have been announced")
+
+		period = ""
 		looks := 0
 		for range 30 {
 			a.note("other")
 			looks += looksInAMinute()
 		}
-		assert.InDelta(t, 13, looks, 7, "an idle program is looked at every few minutes")
+		assert.InDelta(t, 11, looks, 1, "with no period, an idle program is looked at every few minutes")
 	})
 }

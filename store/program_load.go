@@ -31,6 +31,10 @@ func (p *Program) Publish(ctx context.Context, refusal error) error {
 			return old.replaceIfEmpty(ctx, next, refusal)
 		}
 	})
+	// Its users were written before any job could see them.
+	if s.activity.note(p.ID) {
+		s.WritesBegan.send()
+	}
 	return err
 }
 

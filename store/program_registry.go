@@ -82,7 +82,8 @@ func (s *Store) swapDefinition(ctx context.Context, old *Program, next swap) err
 		}
 	}
 	keys := []string{s.Keys.ProgramsKey(), s.Keys.TrashKey(), s.Keys.ChangesKey(), s.Keys.ActiveKey(), s.Keys.OriginKey(), s.Keys.AuditKey(layout.RegistryTag)}
-	args := []any{next.id, was, next.text, next.generation, retired, time.Now().Add(trashDelay).UnixMilli(), next.changes, layout.NewToken()}
+	args := []any{next.id, was, next.text, next.generation, retired, time.Now().Add(trashDelay).UnixMilli(), next.changes, layout.NewToken(), layout.NewsField}
+	defer s.sharedSurvey.outdated.Store(true)
 	call := registryScript.Call(ctx, keys, append(args, next.audit.Members()...)...)
 	if err := s.Redis.EvalConfirmed(ctx, registryScript, call); err != nil {
 		return err

@@ -13,7 +13,8 @@
 -- ARGV[5] a generation that goes into the trash, or ''
 -- ARGV[6] when that one's keys may go, in Unix milliseconds
 -- ARGV[7] the program's new list of changes, or '' to keep it
--- ARGV[8] the origin, if there is none yet
+-- ARGV[8] a new token: the news, and the origin if there is none yet
+-- ARGV[9] the field of the marks that holds the news
 -- Each further argument is a member for the audit.
 --
 -- Returns 1 if the new definition is in place, else 0.
@@ -34,13 +35,14 @@ else
   redis.call('ZREM', KEYS[2], ARGV[4])
   redis.call('SET', KEYS[5], ARGV[8], 'NX')
 end
+redis.call('HSET', KEYS[4], ARGV[9], ARGV[8])
 if ARGV[7] ~= '' then
   redis.call('HSET', KEYS[3], ARGV[1], ARGV[7])
 end
 if ARGV[5] ~= '' then
   redis.call('ZADD', KEYS[2], ARGV[6], ARGV[5])
 end
-for i = 9, #ARGV do
+for i = 10, #ARGV do
   redis.call('ZADD', KEYS[6], 0, ARGV[i])
 end
 return 1

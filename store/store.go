@@ -54,10 +54,11 @@ type Store struct {
 	metrics metrics
 	// programs maps an id to the *Program last read. It may be stale: a user's
 	// read checks it against the fence.
-	programs  sync.Map
-	userLocks userLocks
-	commits   *commit.Sender
-	activity  *activity
+	programs     sync.Map
+	userLocks    userLocks
+	commits      *commit.Sender
+	activity     *activity
+	sharedSurvey sharedSurvey
 	// caughtUp maps a program's id to the token of the last catching up that was seen to have ended.
 	caughtUp sync.Map
 }

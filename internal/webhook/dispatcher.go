@@ -71,7 +71,7 @@ func (d *Dispatcher) Run(ctx context.Context) {
 	var busyUntil time.Time
 	writesBegan := d.store.WritesBegan.Next()
 	for ctx.Err() == nil {
-		outboxes, fresh, err := events.TakeOutboxes(ctx, d.store)
+		outboxes, fresh, err := events.TakeOutboxes(store.InBackground(ctx), d.store)
 		d.warn(ctx, "reading events for the webhook failed", err)
 		for _, outbox := range outboxes {
 			delivering.Go(func() { d.deliver(ctx, outbox) })

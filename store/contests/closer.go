@@ -43,14 +43,11 @@ func (j Closer) WokenBy() *store.Signal { return &j.store.ClockMoved }
 
 // Run implements upkeep.Job.
 func (j Closer) Run(ctx context.Context) error {
-	// In every zone, days and hours end on a quarter of an hour.
-	quarter := j.store.Now(ctx).Truncate(15 * time.Minute).String()
-	return j.store.EachActive(ctx, "close", quarter, func(p *store.Program) (again bool, err error) {
-		err = j.close(ctx, p, time.Now().Add(turn))
-		if errors.Is(err, errTurnOver) {
-			return true, nil
+	return j.store.EachProgram(ctx, func(p *store.Program) error {
+		if err := j.close(ctx, p, time.Now().Add(turn)); !errors.Is(err, errTurnOver) {
+			return err
 		}
-		return false, err
+		return nil
 	})
 }
 

@@ -33,21 +33,30 @@ func (j Pruner) Run(ctx context.Context) error {
 	if err := j.Store.CheckClock(ctx); err != nil {
 		return err
 	}
-	return j.Store.EachProgram(ctx, func(p *store.Program) error {
-		today := p.Today(ctx)
-		now := keptBoards{whole: p.Revision() + layout.DayField(today), groups: j.pruned[p.ID].groups}
-		if now == j.pruned[p.ID] {
-			return nil
-		}
-		// Finding the groups' boards takes a scan, so most saves and days go without.
-		now.groups = fmt.Sprint(slices.DeleteFunc(p.KeptBoards(today), func(board layout.KeptBoard) bool { return !board.ForGroups }))
-		err := p.PruneBoards(ctx)
-		if err == nil && now.groups != j.pruned[p.ID].groups {
-			err = p.PruneGroupBoards(ctx)
-		}
-		if err == nil {
-			j.pruned[p.ID] = now
-		}
-		return store.UnlessConflict(err) // The next round starts again.
+	// A program is left alone until it is first written to, or for a day. From then
+	// on it is looked at in each round, which asks Redis nothing.
+	day := j.Store.Now(ctx).UTC().Format(time.DateOnly)
+	return j.Store.EachActive(ctx, "prune", day, func(p *store.Program) (again bool, err error) {
+		return true, store.UnlessConflict(j.prune(ctx, p)) // After a conflict, the next round starts again.
 	})
+}
+
+func (j Pruner) prune(ctx context.Context, p *store.Program) error {
+	today, last := p.Today(ctx), j.pruned[p.ID]
+	kept := p.KeptBoards(today)
+	// A board that came on and went off between two rounds shows by its catching up.
+	now := keptBoards{whole: fmt.Sprint(p.Generation(), today, kept, p.CatchingUp().Token)}
+	if now.whole == last.whole {
+		return nil
+	}
+	// Finding the groups' boards takes a scan, so most saves and days go without.
+	now.groups = fmt.Sprint(slices.DeleteFunc(kept, func(board layout.KeptBoard) bool { return !board.ForGroups }))
+	err := p.PruneBoards(ctx)
+	if err == nil && now.groups != last.groups {
+		err = p.PruneGroupBoards(ctx)
+	}
+	if err == nil {
+		j.pruned[p.ID] = now
+	}
+	return err
 }

@@ -29,6 +29,9 @@ func (Trash) Interval() time.Duration { return time.Second }
 // finish what another began.
 func (j Trash) Run(ctx context.Context) error {
 	s := j.Store
+	if due, err := s.TrashIsDue(ctx); !due {
+		return err
+	}
 	due := redis.NewStringSliceCmd(ctx, "zrangebyscore", s.Keys.TrashKey(), "-inf", time.Now().UnixMilli())
 	if err := s.Redis.Do(ctx, due); err != nil {
 		return err

@@ -52,7 +52,7 @@ func Jobs(s *store.Store, eventRetention time.Duration, metrics prometheus.Regis
 func Run(ctx context.Context, log *slog.Logger, jobs ...Job) {
 	var running sync.WaitGroup
 	for _, job := range jobs {
-		running.Go(func() { repeat(ctx, log, job) })
+		running.Go(func() { repeat(store.InBackground(ctx), log, job) })
 	}
 	running.Wait()
 }

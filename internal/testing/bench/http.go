@@ -76,6 +76,11 @@ func (l *lab) serve(binary string, flags ...string) api {
 		flags = append(flags, "--no-auth")
 	}
 	cmd := l.command(binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--allow-data-loss"}, flags...)...)
+	return l.start(cmd)
+}
+
+// start runs a server, and waits until it answers.
+func (l *lab) start(cmd *exec.Cmd) api {
 	banner := bufio.NewReader(got(cmd.StdoutPipe()))
 	must(cmd.Start())
 	a := api{client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 2 * clients}}}

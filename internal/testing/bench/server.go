@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -15,6 +17,7 @@ import (
 
 	"daymark/checkin"
 	"daymark/checkin/days"
+	"daymark/internal/testing/redistest"
 	"daymark/store"
 )
 
@@ -55,26 +58,60 @@ func tokenSuite(l *lab) {
 	l.report.compare("Check in over HTTP", perSecond, results[1], results[0], atLeast(0.5))
 }
 
-// idleSuite counts what a server asks of Redis for programs that nobody uses.
+// idleSuite counts what servers with a webhook ask of Redis while nobody uses them.
 func idleSuite(l *lab) {
-	server := l.redis()
-	s := l.store(server, noonOf(today))
-	for i := range l.size(600) {
-		id := fmt.Sprint("program-", i)
-		got(s.SaveProgram(l.ctx, id, func(*checkin.Program) {}))
-		got(s.CheckIn(l.ctx, store.Call{Program: id, UserID: "ann"}, checkin.Visit{}))
-	}
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	l.cleanup(receiver.Close)
-	l.serve(l.build(), "--redis", server.URL(), "--webhook-url", receiver.URL, "--webhook-secret", "whsec_"+rand.Text()[:16]+rand.Text()[:16])
+	// These servers go by the real clock, since a test clock is never checked against Redis's.
+	serve := func(server *redistest.Server) api {
+		cmd := exec.CommandContext(l.ctx, l.build(), "serve", "--listen", "127.0.0.1:0", "--allow-data-loss", "--no-auth", "--redis", server.URL(),
+			"--webhook-url", receiver.URL, "--webhook-secret", "whsec_"+rand.Text()[:16]+rand.Text()[:16])
+		cmd.Env, cmd.Stderr = []string{}, os.Stderr
+		return l.start(cmd)
+	}
+	commands := func(server *redistest.Server) float64 { return l.info(server, "total_commands_processed") }
+	state := func(name string, rate, most float64) {
+		l.report.state("Redis's commands for "+name+", with webhooks", perSecond, newSeries("Daymark", sample{value: rate}), atMost(most))
+	}
+	ids := make([]string, l.size(600))
+	for i := range ids {
+		ids[i] = fmt.Sprint("program-", i)
+	}
+	saveAll := func(server *redistest.Server) *store.Store {
+		s := l.store(server, time.Now())
+		for _, id := range ids {
+			got(s.SaveProgram(l.ctx, id, func(*checkin.Program) {}))
+		}
+		return s
+	}
 
-	// A server that has just started looks at every program, and delivers its event. It
-	// looks at each again 90 to 270 seconds later, and the count takes in all of those looks.
-	time.Sleep(l.span(95 * time.Second))
-	before, start := l.info(server, "total_commands_processed"), time.Now()
-	time.Sleep(l.span(185 * time.Second))
-	rate := (l.info(server, "total_commands_processed") - before) / time.Since(start).Seconds()
-	l.report.state("Redis's commands for 600 idle programs, with webhooks", perSecond, newSeries("Daymark", sample{value: rate}), atMost(1000))
+	unused, idle, saved := l.redis(), l.redis(), l.redis()
+	s := saveAll(idle)
+	ofSaving := commands(idle)
+	for _, id := range ids {
+		got(s.CheckIn(l.ctx, store.Call{Program: id, UserID: "ann"}, checkin.Visit{}))
+	}
+	serve(idle)
+	app := serve(unused)
+	for i := range l.size(100) {
+		must(app.checkIn(userID(i), 1))
+	}
+	quiet := time.After(l.span(30 * time.Second))
+
+	// All but the saves' own commands count as sent in the five seconds after the last save.
+	serve(saved)
+	before, after := commands(saved), l.span(5*time.Second)
+	saveAll(saved)
+	time.Sleep(after)
+	state("600 programs just saved", (commands(saved)-before-ofSaving)/after.Seconds(), 1000)
+
+	// The webhook looks at each idle program once in three minutes, at evenly spread times. So any
+	// stretch shows the mean for many programs. For one program, it holds that look or does not.
+	<-quiet
+	unusedBefore, idleBefore, start := commands(unused), commands(idle), time.Now()
+	time.Sleep(l.span(80 * time.Second))
+	state("an unused server", (commands(unused)-unusedBefore)/time.Since(start).Seconds(), 2)
+	state("600 idle programs", (commands(idle)-idleBefore)/time.Since(start).Seconds(), 1000)
 }
 
 // embeddedSuite times two pages on the embedded engine, each from a server that remembers nothing.

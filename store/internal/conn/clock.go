@@ -55,6 +55,13 @@ func (c *Conn) ClockSkew(ctx context.Context) (time.Duration, error) {
 	return c.clock.last.Load().skew(), nil
 }
 
+// ClockAgreed reports, without asking Redis, whether a reading that is no older than
+// maxAge puts this machine's clock within maxSkew of Redis's.
+func (c *Conn) ClockAgreed(maxSkew, maxAge time.Duration) bool {
+	last := c.clock.last.Load()
+	return last != nil && time.Since(last.received) <= maxAge && last.skew() <= maxSkew
+}
+
 func (c *Conn) readClock(ctx context.Context) error {
 	node, err := c.masterOf(ctx, c.keys.ProgramsKey())
 	if err != nil {

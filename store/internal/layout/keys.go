@@ -26,6 +26,10 @@ func (k Keys) ChangesKey() string { return k.ProgramsKey() + ":changes" }
 // every few seconds while they write to it.
 func (k Keys) ActiveKey() string { return k.ProgramsKey() + ":active" }
 
+// NewsField is the field of ActiveKey whose token is replaced with any other, and with
+// each change of the programs. It is no program's id.
+const NewsField = "*"
+
 // OriginKey holds a token that tells this data from any other.
 func (k Keys) OriginKey() string { return k.ProgramsKey() + ":origin" }
 
