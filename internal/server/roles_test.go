@@ -69,6 +69,7 @@ var openTo = map[string]string{
 	"Program.hasUsers":              everyKey,
 	"LeaderboardEntry.timeZone":     everyKey,
 	"Leaderboard.scores":            everyKey,
+	"Event.reference":               everyKey,
 	"User.adjustment":               everyKey,
 	"User.streakWith":               everyKey,
 	"CalendarDay.makeUpOffer(free)": backend,
