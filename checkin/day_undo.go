@@ -15,8 +15,9 @@ type Undone struct {
 	Day, On days.Day
 	// Taken is what the undo really took.
 	Taken Reward
-	// Paid is the payments before it.
-	Paid Payments
+	// Paid is the payments before it, and Expired is what had expired of them.
+	Paid    Payments
+	Expired []Lot
 }
 
 // UndoDay takes back a check-in or a make-up and, without keepReward, what it was paid.
@@ -53,7 +54,7 @@ func (u *User) UndoDay(day days.Day, keepReward bool) Outcome {
 
 // uncount is the reverse of count and payOut, and returns what it took.
 func (u *User) uncount(day days.Day, keepReward bool) *Reward {
-	before, undone := u.snapshot(), &Undone{Day: day, On: u.Today, Paid: u.Paid}
+	before, undone := u.snapshot(), &Undone{Day: day, On: u.Today, Paid: u.Paid, Expired: u.Expired}
 	u.setState(days.Of(day), StateMissed)
 	u.excuseUnjudged(days.Range{From: day, To: day})
 	u.judgeAgain(before, day)
@@ -80,6 +81,7 @@ func (u *User) uncount(day days.Day, keepReward bool) *Reward {
 // the payments as they were before it. Only a make-up's cost stays spent.
 func (u *User) restore(undone *Undone, freezes int) (due payout) {
 	u.Paid = undone.Paid
+	u.rememberExpired(undone.Expired)
 	u.forgetOldPayments()
 	u.Paid = u.Paid.clone()
 	if i, found := u.Paid.find(undone.Day); found {

@@ -87,6 +87,13 @@ func (u *User) drainPayment(paidOn days.Day, points int) int {
 	return points - expired
 }
 
+// rememberExpired puts back the expired lots that an undo has drained, and keeps those that have expired since.
+func (u *User) rememberExpired(before []Lot) {
+	if n := len(before); n > 0 {
+		u.Expired = slices.Concat(before, without(u.Expired, func(lot Lot) bool { return lot.LastDay <= before[n-1].LastDay }))
+	}
+}
+
 func (u *User) hasExpiredLot() bool { return len(u.Lots) > 0 && u.Lots[0].LastDay < u.programDate() }
 
 // expirePoints ends each lot at its own instant, however late the record is settled.
@@ -119,5 +126,6 @@ func (r *Record) lotsInBounds() bool {
 		}
 		held -= lot.Points
 	}
-	return !slices.ContainsFunc(r.Expired, func(lot Lot) bool { return lot.Points <= 0 })
+	empty := func(lot Lot) bool { return lot.Points <= 0 }
+	return !slices.ContainsFunc(r.Expired, empty) && (r.Undone == nil || !slices.ContainsFunc(r.Undone.Expired, empty))
 }

@@ -68,4 +68,13 @@ func TestTakingBackPointsThatExpire(t *testing.T) {
 		s.checkIn()
 		assert.Equal(t, "4, 07-31 4", s.lots())
 	})
+	t.Run("nor is it when the day is counted again, and undone again", func(t *testing.T) {
+		s := start(0)
+		s.edit(func(p *checkin.Program) { p.MakeUp = checkin.MakeUpRules{WindowDays: 7, PerMonth: 3} })
+		assert.Nil(t, s.at("07-02").undo("06-30").Reward)
+		assert.Equal(t, checkin.StatusMadeUp, s.makeUp("06-30", true).Status)
+		assert.Nil(t, s.undo("06-30").Reward)
+		assert.Nil(t, s.undo("06-29").Reward)
+		assert.Equal(t, "0", s.lots())
+	})
 }
