@@ -17,6 +17,7 @@ import (
 	"daymark/store/access"
 	"daymark/store/audit"
 	"daymark/store/contests"
+	"daymark/store/events"
 	"daymark/store/migrate"
 	"daymark/store/stock"
 	"daymark/store/upkeep"
@@ -106,7 +107,8 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 		background.Go(func() { dispatcher.Run(ctx) })
 	}
 	// The jobs start after the dispatcher, so that none drops an event that it has yet to deliver.
-	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics), stock.NewReturner(s), contests.NewCloser(s), audit.Trimmer{Store: s})
+	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics),
+		events.Keeper{Store: s, Retention: f.EventRetention}, stock.NewReturner(s), contests.NewCloser(s), audit.Trimmer{Store: s})
 	background.Go(func() { upkeep.Run(ctx, p.log, jobs...) })
 	wayIn, err := f.wayIn(ctx, staff, listening)
 	if err != nil {

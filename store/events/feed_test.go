@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -46,6 +47,24 @@ func TestFeedPagesGiveEachEventOnceAndEachUsersInOrder(t *testing.T) {
 			more, _ := storetest.ReadFeed(t, s, end, first)
 			assert.Empty(t, more)
 		}
+	})
+}
+
+func TestEventsStayForTheLongestRetentionAmongServers(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		ctx, s := t.Context(), engine.OpenAt(t, "2026-05-01T10:00:00Z")
+		grantPoints(t, s, "a", 1)
+		left := func() int {
+			require.NoError(t, upkeep.Trimmer{Store: s, Retention: -time.Second}.Run(ctx))
+			kept, _ := storetest.ReadFeed(t, s, nil, 10)
+			return len(kept)
+		}
+		require.NoError(t, events.Keeper{Store: s, Retention: 720 * time.Hour}.Run(ctx))
+		assert.Equal(t, 1, left())
+
+		lastHeardOf := time.Now().Add(-61 * time.Minute).Unix()
+		require.NoError(t, s.Redis.Do(ctx, redis.NewIntCmd(ctx, "zadd", s.Keys.RetentionsKey(), lastHeardOf, "720h0m0s")))
+		assert.Zero(t, left(), "a server that has stopped is forgotten")
 	})
 }
 

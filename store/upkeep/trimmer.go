@@ -22,7 +22,7 @@ var trimScript = conn.NewScript(trimSource)
 const trimBatch = 500
 
 // Trimmer drops the events that Redis took longer ago than Retention, but for those
-// that a webhook has yet to deliver.
+// that another server keeps longer, or that a webhook has yet to deliver.
 type Trimmer struct {
 	Store     *store.Store
 	Retention time.Duration
@@ -36,7 +36,11 @@ func (j Trimmer) Interval() time.Duration { return min(max(j.Retention/100, time
 
 // Run goes by Redis's clock, so a test clock that leaps a month keeps that month's events.
 func (j Trimmer) Run(ctx context.Context) error {
-	s, retention := j.Store, j.Retention
+	s := j.Store
+	retention, err := events.LongestRetention(ctx, s, j.Retention)
+	if err != nil {
+		return err
+	}
 	now := redis.NewTimeCmd(ctx, "time")
 	if err := s.Redis.Do(ctx, now); err != nil {
 		return err

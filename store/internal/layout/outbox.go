@@ -8,6 +8,10 @@ import (
 // DeliveringKey holds the Unix second at which a server last said that it has a webhook.
 func (k Keys) DeliveringKey() string { return k.ProgramsKey() + ":delivering" }
 
+// RetentionsKey is a sorted set of the times for which servers keep events, each with
+// the Unix second at which one last said so.
+func (k Keys) RetentionsKey() string { return k.ProgramsKey() + ":retentions" }
+
 // ErasedField holds a token, which is new at each erasure.
 const ErasedField = "token"
 

@@ -84,6 +84,7 @@ var Table = []Row{
 	{"parked", SortedSet, Kept, OfPartition},
 	{"erased", Hash, Kept, OfPartition},
 	{"delivering", String, Temporary, OfAll},
+	{"retentions", SortedSet, Temporary, OfAll},
 }
 
 // Row describes all keys whose name is Name, or starts with Name and a colon.
