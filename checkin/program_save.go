@@ -60,14 +60,6 @@ func (p *Program) FixedChange(next *Program) string {
 	}
 }
 
-// pays reports whether any reward of the program is of that kind.
-func (p *Program) pays(kind func(Reward) bool) bool {
-	return slices.ContainsFunc(p.Cycle, kind) ||
-		slices.ContainsFunc(p.Milestones, func(m Milestone) bool { return kind(m.Reward) }) ||
-		slices.ContainsFunc(p.Gifts, func(g Gift) bool { return g.pays(kind) }) ||
-		slices.ContainsFunc(p.Bonuses, func(b Bonus) bool { return b.Reward != nil && kind(*b.Reward) })
-}
-
 func subset[T comparable](part, whole []T) bool {
 	return !slices.ContainsFunc(part, func(entry T) bool { return !slices.Contains(whole, entry) })
 }
