@@ -79,16 +79,17 @@ func (s *Store) Program(ctx context.Context, id string) (*Program, error) {
 	if err := checkin.CheckProgramID("program", id); err != nil {
 		return nil, err
 	}
-	p, err := s.findProgram(ctx, id)
-	switch {
-	case p != nil || err != nil:
+	if p, err := s.findProgram(ctx, id); p != nil || err != nil {
 		return p, err
-	case id == checkin.DefaultProgram:
-		return s.NewProgram(ctx, checkin.DefaultProgram), nil
-	default:
-		// After a loss of data, the program only seems to be missing.
-		return nil, cmp.Or(s.Safety.CheckData(ctx), checkin.ErrNoProgram(id))
 	}
+	// After a loss of data, the program only seems to be missing.
+	if err := s.Safety.CheckData(ctx); err != nil {
+		return nil, err
+	}
+	if id != checkin.DefaultProgram {
+		return nil, checkin.ErrNoProgram(id)
+	}
+	return s.NewProgram(ctx, id), nil
 }
 
 // ProgramFor is Program for a caller who may be a user with their own token. For
@@ -133,6 +134,9 @@ func (s *Store) newDefinition(ctx context.Context, rules checkin.Program, genera
 // If some cannot be read, it returns the rest with an error that names them.
 func (s *Store) Programs(ctx context.Context) ([]Program, error) {
 	registry, err := s.Registry(ctx)
+	if err == nil && len(registry) == 0 {
+		err = s.Safety.CheckData(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}

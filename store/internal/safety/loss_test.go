@@ -64,6 +64,10 @@ func TestVanishedDataStopsWritesUntilItIsRestored(t *testing.T) {
 
 	for round := range 2 {
 		redis.Do(t, "flushall")
+		for _, read := range []string{`{ user(userId: 1) { points } }`, `{ leaderboard { size } }`, `{ programs { id } }`} {
+			code, _ := server.Refused(t, read, nil)
+			assert.Equal(t, "UNAVAILABLE", code, "%s would be a wrong answer", read)
+		}
 		requireStopped(t, site, server)
 		later := serve(t, site)
 		requireStopped(t, site, later)
