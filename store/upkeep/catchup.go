@@ -1,7 +1,6 @@
 package upkeep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -129,22 +128,12 @@ func catchUpPartition(ctx context.Context, p *store.Program, part layout.Partiti
 
 // catchUpUsers passes over a user whose record is damaged, whom verify reports.
 func catchUpUsers(ctx context.Context, p *store.Program, userIDs []string) error {
-	var users errgroup.Group
-	for _, userID := range userIDs {
-		users.Go(func() error {
-			_, err := p.Store.Write(ctx, store.Change{
-				Call: store.Call{Program: p.ID, UserID: userID}, Reindex: p.CatchingUp().Reindex,
-				Rule: func(u *checkin.User) (checkin.Outcome, error) {
-					u.CatchUp()
-					return checkin.Outcome{}, nil
-				},
-			})
-			if code := fault.CodeOf(err); ctx.Err() == nil && (code == fault.Internal || code == fault.BadUserInput) {
-				p.Store.Log.ErrorContext(ctx, "catching up passes over a user; run daymark verify", "program", p.ID, "error", err)
-				return nil
-			}
+	for _, err := range p.WriteAll(ctx, userIDs, p.CatchingUp().Reindex, func(_ int, u *checkin.User) { u.CatchUp() }) {
+		if code := fault.CodeOf(err); ctx.Err() == nil && (code == fault.Internal || code == fault.BadUserInput) {
+			p.Store.Log.ErrorContext(ctx, "catching up passes over a user; run daymark verify", "program", p.ID, "error", err)
+		} else if err != nil {
 			return err
-		})
+		}
 	}
-	return cmp.Or(users.Wait(), ctx.Err())
+	return ctx.Err()
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/redis/go-redis/v9"
-	"golang.org/x/sync/errgroup"
 
 	"daymark/checkin"
 	"daymark/checkin/fault"
@@ -111,35 +110,30 @@ func (j Sweeper) sweepPartition(ctx context.Context, p *store.Program, part layo
 		if err := p.Store.Redis.Do(ctx, head); err != nil || len(head.Val()) == 0 {
 			return cmp.Or(err, damage)
 		}
-		var users errgroup.Group
+		var userIDs []string
 		for _, member := range head.Val() {
 			if slices.Contains(swept, member) {
 				stuck++
 			} else if userID := d.set.UserOf(member); userID != "" {
-				users.Go(func() error { return j.sweepUser(ctx, p, userID) })
+				userIDs = append(userIDs, userID)
 			}
 		}
-		err := users.Wait()
-		if code := fault.CodeOf(err); code == fault.Unavailable || code == fault.NotFound {
-			return err
+		for _, err := range p.WriteAll(ctx, userIDs, false, j.sweepUser) {
+			if code := fault.CodeOf(err); code == fault.Unavailable || code == fault.NotFound {
+				return err
+			}
+			damage = cmp.Or(damage, err)
 		}
-		swept, damage = head.Val(), cmp.Or(damage, err)
+		swept = head.Val()
 		if len(swept) == sweepBatch {
 			time.Sleep(min(d.rest*time.Since(began), time.Second))
 		}
 	}
 }
 
-func (j Sweeper) sweepUser(ctx context.Context, p *store.Program, userID string) error {
-	_, err := p.Store.Write(ctx, store.Change{
-		Call: store.Call{Program: p.ID, UserID: userID},
-		Rule: func(u *checkin.User) (checkin.Outcome, error) {
-			if !u.ExpiresAt.IsZero() && !u.ExpiresAt.After(u.Now) {
-				j.lag.Set(u.Now.Sub(u.ExpiresAt).Seconds())
-			}
-			u.Sweep()
-			return checkin.Outcome{}, nil
-		},
-	})
-	return err
+func (j Sweeper) sweepUser(_ int, u *checkin.User) {
+	if !u.ExpiresAt.IsZero() && !u.ExpiresAt.After(u.Now) {
+		j.lag.Set(u.Now.Sub(u.ExpiresAt).Seconds())
+	}
+	u.Sweep()
 }

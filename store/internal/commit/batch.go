@@ -32,7 +32,7 @@ type batch struct {
 // add takes a write if it fits. The script checks all before it writes any, so no
 // two may depend on the same thing.
 func (b *batch) add(w *Write) bool {
-	arguments := b.arguments + 12 + 4*len(w.checks) + 2*len(w.events) + len(w.keys) + len(w.args)
+	arguments := b.arguments + 14 + 4*len(w.checks) + len(w.events) + len(w.keys) + len(w.args)
 	if len(b.writes) > 0 && (len(b.writes) == maxWrites || arguments > maxArguments || slices.ContainsFunc(b.writes, w.overlaps)) {
 		return false
 	}
@@ -83,8 +83,8 @@ func (b *batch) call(ctx context.Context, guardKey string, guardNumber int) *red
 		}
 	})
 	list(func(_ int, w *Write) {
-		for _, event := range w.events {
-			keys, args = append(keys, w.partition.EventsKey()), append(args, event)
+		if len(w.events) > 0 {
+			keys, args = append(keys, w.partition.EventsKey()), append(append(args, len(w.events)), w.events...)
 		}
 	})
 	for _, w := range b.writes {

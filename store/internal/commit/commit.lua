@@ -10,7 +10,7 @@
 --   checks     a hash       a field, '=' or '<', and a value; a missing field is '' or 0
 --   newcomers  next number  which write it is, the number expected, and the end of
 --                           the numbers that belong in the same keys
---   events     the stream   the event
+--   streams    the stream   a count, and so many events
 --
 -- Then come the records as they will be ('' deletes one; a newcomer's lacks its
 -- number), and for each write the user's id, a count, and so many steps with a key each:
@@ -64,17 +64,21 @@ end
 
 -- A full Redis refuses only a script's first write, so only a damaged stream can stop this halfway.
 local added = {}
-for i = 1, tonumber(ARGV[6]) do
-  local id = try('XADD', KEYS[k + i], '*', 'e', ARGV[at + i - 1])
-  if type(id) == 'table' then
-    for j = 1, i - 1 do
-      call('XDEL', KEYS[k + j], added[j])
+for _ = 1, tonumber(ARGV[6]) do
+  local stream, last = KEYS[k + 1], at + ARGV[at]
+  for i = at + 1, last do
+    local id = try('XADD', stream, '*', 'e', ARGV[i])
+    if type(id) == 'table' then
+      for j = 1, #added, 2 do
+        call('XDEL', added[j], added[j + 1])
+      end
+      return id
     end
-    return id
+    local size = #added
+    added[size + 1], added[size + 2] = stream, id
   end
-  added[i] = id
+  k, at = k + 1, last + 1
 end
-k, at = k + #added, at + #added
 
 local strings = { KEYS[1], ARGV[1] }
 for write = 1, writes do

@@ -22,7 +22,7 @@ type Write struct {
 	chunkBits int
 
 	checks []check
-	events [][]byte
+	events []any
 	// keys and args hold the steps, as commit.lua describes them.
 	keys []string
 	args []any
