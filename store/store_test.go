@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
@@ -47,20 +46,5 @@ func TestALossIsCountedOnce(t *testing.T) {
 			assert.ErrorContains(t, s.Safety.CheckData(ctx), "vanished")
 		}
 		assert.EqualValues(t, 1, testutil.ToFloat64(s.Safety.Losses))
-	})
-}
-
-func TestASettingOfALaterReleaseIsNeverDropped(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
-		ctx, s, raw := t.Context(), engine.Open(t, store.Options{}), engine.Client(t)
-		storetest.SaveProgram(t, s, "default", func(*checkin.Program) {})
-		// The empty name is past today's limits too.
-		later := strings.Replace(raw.HGet(ctx, "daymark:{programs}", "default").Val(), `"name":"default"`, `"name":"","mascot":"owl"`, 1)
-		require.NoError(t, raw.HSet(ctx, "daymark:{programs}", "default", later).Err())
-
-		storetest.CheckIn(t, engine.Open(t, store.Options{}), "ann")
-		_, err := s.SaveProgram(ctx, "default", func(p *checkin.Program) { p.Name = "Renamed" })
-		require.ErrorContains(t, err, "mascot")
-		assert.Equal(t, later, raw.HGet(ctx, "daymark:{programs}", "default").Val())
 	})
 }

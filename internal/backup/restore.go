@@ -20,7 +20,7 @@ var ErrPartlyRestored = errors.New("only some programs were restored")
 // Restored says what a restore did.
 type Restored struct {
 	Totals
-	// NewFeeds lists the programs whose events and receipts had to stay behind.
+	// NewFeeds lists the programs whose events had to stay behind.
 	NewFeeds []string
 	// KeptDefault is set if the file's default program had rules but no users, and
 	// gave way to the store's.

@@ -54,7 +54,7 @@ func (c *restoreCommand) Run(ctx context.Context, p *process) error {
 	}
 	fmt.Fprintf(p.stdout, "Restored %s\n", describeTotals(restored.Totals))
 	for _, id := range restored.NewFeeds {
-		fmt.Fprintf(p.stdout, "Program %q starts a new event feed: its events and idempotency keys were left behind\n", id)
+		fmt.Fprintf(p.stdout, "Program %q starts a new event feed: its events were left behind\n", id)
 	}
 	for _, id := range restored.Replaced {
 		fmt.Fprintf(p.stdout, "Program %q had lost data, and is now as it is in the file\n", id)
