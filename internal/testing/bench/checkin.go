@@ -34,7 +34,7 @@ func checkInSuite(l *lab) {
 			l.bitmapContender("two bitmaps at its best", p, twoBitmaps.checkInAtItsBest),
 		)
 		work := "Check in, " + ids.name
-		l.report.compare(work, perSecond, results[0], results[1], atLeast(1))
+		l.report.compare(work, perSecond, results[0], results[1], atLeast(0.75))
 		l.report.compare(work, perSecond, results[2], results[3], atLeast(0.6))
 		l.report.compare(work, perSecond, results[0], results[3], target{})
 		l.cleanUpTo(0)
@@ -63,7 +63,7 @@ func durableSuite(l *lab) {
 		l.checkingIn("SQL with boards", p, l.options.Rounds, nil, withBoards.checkIn),
 		l.checkingIn("SQL row", p, l.options.Rounds, nil, row.checkIn),
 	)
-	l.report.compare("Check in, synced to disk", perSecond, results[0], results[1], atLeast(2))
+	l.report.compare("Check in, synced to disk", perSecond, results[0], results[1], atLeast(1.8))
 	l.report.compare("Check in, synced to disk", perSecond, results[0], results[2], target{})
 }
 

@@ -34,8 +34,8 @@ func excuseSuite(l *lab) {
 
 	const work = "excuseEveryone, 1 million users"
 	l.report.state(work+": the answer", "ms", newSeries("Daymark", sample{value: millis(answered)}), target{})
-	l.report.state(work+": catching up under load", "s", newSeries("Daymark", sample{value: elapsed.Seconds()}), atMost(300))
-	l.report.compare(work+": check-ins", perSecond, newSeries("while it catches up", beside...), newSeries("before", alone...), atLeast(0.5))
+	l.report.state(work+": catching up under load", "s", newSeries("Daymark", sample{value: elapsed.Seconds()}), atMost(100))
+	l.report.compare(work+": check-ins", perSecond, newSeries("while it catches up", beside...), newSeries("before", alone...), atLeast(0.8))
 }
 
 // during takes turns of a load for as long as one run of a job lasts.

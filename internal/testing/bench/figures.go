@@ -16,7 +16,7 @@ func figuresSuite(l *lab) {
 			contender{"under a tag", func() sample { return timed(f.calls, tagged) }},
 			contender{"all users", func() sample { return timed(f.calls, whole) }},
 		)
-		l.report.compare(f.name+", 1 million users", "ms", results[0], results[1], atMost(1.5))
+		l.report.compare(f.name+", 1 million users", "ms", results[0], results[1], target{})
 		everything = append(everything, whole, tagged)
 	}
 

@@ -20,7 +20,7 @@ import (
 	"daymark/checkin"
 )
 
-// httpSuite asks how much a check-in adds to the cost of any GraphQL request.
+// httpSuite asks how much a check-in adds to the cost of any GraphQL request, and a board to a screen.
 func httpSuite(l *lab) {
 	rules := program(checkin.DefaultRankings...)
 	p := realUsers(l.size(checkInUsers), mixedID, rules)
@@ -35,6 +35,25 @@ func httpSuite(l *lab) {
 		}},
 	)
 	l.report.compare("First checkIn over HTTP", perSecond, results[0], results[1], target{})
+
+	users := p.onBoard()
+	screen := func(name, board, want string) contender {
+		query := `{"query":"query($id: ID!) { user(userId: $id) { checkedInToday points streak { current } } ` + board + ` }","variables":{"id":"`
+		return contender{name, func() sample {
+			return l.drive(math.MaxInt, l.span(turnLength), func(i int) error {
+				reply, err := api.post(query + p.ids[users[i%len(users)]] + `"}}`)
+				if err == nil && !bytes.Contains(reply, []byte(want)) {
+					return fmt.Errorf("a screen lacks %s: %s", want, reply)
+				}
+				return err
+			})
+		}}
+	}
+	results = l.inTurns(
+		screen("with the top 20 and own rank", `leaderboard { entries(first: 20) { nodes { rank score displayName } } entry(userId: $id) { rank } }`, `"entry":{"rank":`),
+		screen("with no board", "", `"streak":{"current":`),
+	)
+	l.report.compare("A screen over HTTP", perSecond, results[0], results[1], atLeast(0.3))
 }
 
 // build compiles the program as a user would, and returns its path.

@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daymark/checkin"
+	"daymark/checkin/clock"
 	"daymark/internal/testing/redistest"
+	"daymark/store"
 )
 
 // BenchmarkCheckIn is the check-in suite's load alone, for -cpuprofile. It also
@@ -30,6 +32,30 @@ func BenchmarkCheckIn(b *testing.B) {
 			}))
 		})
 	}
+}
+
+// BenchmarkCheckInOnACluster is the same load on three masters with a replica each.
+func BenchmarkCheckInOnACluster(b *testing.B) {
+	cluster := redistest.NewCluster(b)
+	connection := store.Connection{URLs: []string{cluster.Masters[0].URL()}, Mode: store.Cluster}
+	require.NoError(b, inLab(b.Context(), options{}, nil, func(l *lab) {
+		s := got(store.Open(l.ctx, connection, store.Options{Clock: clock.StoppedAt(noonOf(today))}))
+		defer s.Close()
+		p := realUsers(b.N, mixedID, program())
+		l.fill(s, program(checkin.DefaultRankings...), p)
+		busy := func() (total time.Duration) {
+			for _, master := range cluster.Masters {
+				l.observers[master] = l.client(master)
+				total += l.processorTime(master)
+			}
+			return total
+		}
+		before := busy()
+		b.ResetTimer()
+		l.checkInEach(p, scattered(b.N), noonOf(today), time.Hour, atStore(s))
+		b.StopTimer()
+		b.ReportMetric(float64(busy()-before)/float64(b.N), "redis-ns/op")
+	}))
 }
 
 func (l *lab) sortingTime(server *redistest.Server) (seconds float64) {

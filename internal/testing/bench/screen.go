@@ -52,7 +52,7 @@ func screenSuite(l *lab) {
 		contender{"Daymark", func() sample { return l.metered(ours, daymark) }},
 		contender{"bitmaps with boards", func() sample { return l.metered(theirs, drawing(recipe.screen)) }},
 	)
-	l.report.compare("The user, the top 20 with names, and own rank", perSecond, results[0], results[1], atLeast(0.5))
+	l.report.compare("The user, the top 20 with names, and own rank", perSecond, results[0], results[1], atLeast(0.72))
 }
 
 // onBoard returns the users who have a live streak, in no order.

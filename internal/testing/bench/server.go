@@ -24,6 +24,7 @@ import (
 // tokenSuite has one user ask for as many boards as the limits allow, beside others' check-ins.
 func tokenSuite(l *lab) {
 	rules, key, secret := program(checkin.DefaultRankings...), rand.Text()+rand.Text(), rand.Text()+rand.Text()
+	rules.UserMay = append(rules.UserMay, checkin.ActionSeeOthers)
 	p := realUsers(l.size(checkInUsers), mixedID, rules)
 	server, _ := l.filled(rules, p)
 	app := l.serve(l.build(), "--redis", server.URL(), "--server-keys", key, "--jwt-secret", secret)
