@@ -1,7 +1,8 @@
 import { ArrowDown, ArrowUp, Gift } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Board, type Entry } from "@/components/Board";
-import type { Contest, moveFor } from "./contest";
+import type { Contest } from "./contest";
+import type { moveFor } from "./zones";
 
 /** An entry, with what it wins if the table ends as it stands. */
 export type Place = Entry & { move: ReturnType<typeof moveFor>; prize: string };

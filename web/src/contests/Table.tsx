@@ -10,9 +10,10 @@ import { DataPanel } from "@/components/Panel";
 import { useRewardParts } from "@/components/reward";
 import { Empty, Loaded, More } from "@/components/states";
 import { Closing } from "./Closing";
-import { type Contest, moveFor, type PeriodName, prizeFor, type TableName } from "./contest";
+import { type Contest, type PeriodName, prizeFor, type TableName } from "./contest";
 import { type Place, Places } from "./Places";
 import { noTable, useTableTitle } from "./tables";
+import { moveFor } from "./zones";
 
 const TableQuery = graphql(
   `
