@@ -137,6 +137,76 @@ test("a repair that never arrived, and was then made elsewhere, buys no other ga
   expect(await zoe(app)).toEqual({ totalDays: 4, points: 25 });
 });
 
+async function openShop(app: App) {
+  await app.rules(`cycle: [{ points: 30 }], maxFreezes: 2, freezePrice: 10, gifts: [
+    { key: "Chest", every: DAY, reward: { points: 5 } }
+    { key: "Mug", every: ANY_TIME, price: 10, stock: 5, reward: { items: [{ name: "a mug" }] } }
+  ]`);
+  await app.play({ 1: ["zoe"] });
+  await app.open(`parts="streak gifts freeze"`);
+}
+
+async function buy(page: Page, what: string) {
+  await button(page, `Buy ${what}`).click();
+  await button(page.getByRole("dialog"), "Buy").click();
+}
+
+test("a claim whose replies were all lost is read back", async ({ app, page }) => {
+  await openShop(app);
+  const claims = await listen(page, "daymark-claim");
+  await loseReplies(page, 3);
+
+  await button(page, "Claim Chest").click();
+
+  await expect(page.getByRole("status")).toHaveText("Claimed. You earned 5 points.");
+  expect(await claims()).toMatchObject([{ gift: "Chest", points: 35 }]);
+});
+
+test("a freeze whose replies were all lost is paid for once", async ({ app, page }) => {
+  await openShop(app);
+  const bought = await listen(page, "daymark-buy-freeze");
+  await loseReplies(page, 3);
+
+  await buy(page, "a freeze");
+
+  await expect(page.getByRole("status")).toHaveText("You bought a freeze.");
+  expect(await bought()).toHaveLength(1);
+  expect(await zoe(app)).toMatchObject({ points: 20 });
+});
+
+test("a purchase whose replies were all lost is found, even if the balance hides it", async ({ app, page }) => {
+  await openShop(app);
+  const claims = await listen(page, "daymark-claim");
+  const refund = `adjustBalance(input: { userId: "zoe", points: 10, reference: "refund" }) { status }`;
+  await loseReplies(page, 3, () => app.mutate(refund));
+
+  await buy(page, "Mug");
+  await expect(page.getByRole("status")).toHaveText("Bought. You got a mug.");
+  await buy(page, "Mug");
+
+  await expect(widget(page)).toContainText("3 left.");
+  expect(await claims()).toMatchObject([{ points: 30 }, { points: 20 }]);
+});
+
+test("a purchase that never arrived is made only when the user asks again", async ({ app, page }) => {
+  await openShop(app);
+  await expect(widget(page)).toContainText("5 left.");
+  const claims = await listen(page, "daymark-claim");
+  const goOnline = await goOffline(page, "now");
+  await buy(page, "Mug");
+  await expect(page.getByRole("alert")).toHaveText(noAnswer);
+
+  await app.mutate(`claim(input: { userId: "zoe", gift: "Mug", idempotencyKey: "elsewhere" }) { status }`);
+  await goOnline();
+  await expect(widget(page)).toContainText("4 left.");
+  expect(await zoe(app)).toMatchObject({ points: 20 });
+  expect(await claims()).toEqual([]);
+
+  await button(page.getByRole("dialog"), "Buy").click();
+  await expect(page.getByRole("status")).toHaveText("Bought. You got a mug.");
+  expect(await zoe(app)).toMatchObject({ points: 10 });
+});
+
 test("a check-in whose reply was lost fires its event when the network is back", async ({ app, page }) => {
   await app.rules("cycle: [{ points: 10 }]");
   await app.open();

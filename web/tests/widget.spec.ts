@@ -10,7 +10,7 @@ async function lapse(app: App) {
   await app.rules(`${makeUps}, cycle: [
     { points: 10 }, { points: 20 }, { points: 5, pointsUpTo: 50 }, { items: [{ name: "Coupon", quantity: 2 }] }
     { freezes: 1 }, { makeUpCards: 1 }, { points: 1000, items: [{ name: "A month of premium" }] }
-  ], maxFreezes: 1`);
+  ], maxFreezes: 1, userMay: [CHECK_IN, MAKE_UP, SEE_OTHERS]`);
   await app.play({ 1: ["zoe"], 2: ["zoe"], 3: rivals, 4: rivals });
 }
 
@@ -54,14 +54,16 @@ test("a user checks in, makes up a day and climbs the board", async ({ app, page
 
   await button(page, "Make up June 3").click();
   await expect(page.getByRole("dialog")).toContainText("It costs 5 points. You have 2 make-ups left this month.");
+  await expect(page.getByRole("dialog")).toContainText(/You will earn Coupon × 2\..* you will give back 10 points\./);
   await button(page, "Cancel").click();
   await expect(button(page, "Make up June 3")).toBeFocused();
   await page.keyboard.press("Enter");
   await button(page, "Make up").click();
   await expect(page.getByRole("cell", { name: "3 Made up" })).toBeVisible();
+  await expect(page.getByRole("status")).toHaveText("Made up. You earned Coupon × 2. You gave back 10 points.");
   await expect(page.getByRole("status")).toBeFocused();
   await expect(board.first()).toHaveText("1 zoe You 4 days");
-  expect(await madeUp()).toMatchObject([{ streak: 4, points: 35 }]);
+  expect(await madeUp()).toMatchObject([{ streak: 4, points: 25 }]);
 });
 
 test("a repair uses cards before points, and waits until the user has enough", async ({ app, page }) => {
@@ -129,7 +131,7 @@ test("attributes choose the parts, the program and the group's board", async ({ 
   }
   await app.open(`program="gym" parts="board" ranking="TOTAL_DAYS" own-group`);
 
-  await expect(widget(page)).toHaveText("Most days · Owls 1 ann 1 day 1 zoe You 1 day");
+  await expect(widget(page)).toHaveText("Most days · Owls 1 Anonymous 1 day 1 zoe You 1 day");
 });
 
 test("a user who may not check in or make up gets no button for it", async ({ app, page }) => {
@@ -166,7 +168,7 @@ test("a program that has ended invites nobody, and the days since are not missed
   await expect(page.getByRole("cell", { name: /Missed|Today/ })).toHaveText(["2 Missed", "3 Missed"]);
 
   await widget(page).evaluate((element, token) => element.setAttribute("token", token), tokenFor("ann"));
-  await expect(list(page, "Most days")).toHaveText(["1 zoe 1 day"]);
+  await expect(list(page, "Most days")).toHaveText(["1 Anonymous 1 day"]);
   await expect(widget(page)).not.toContainText(/starts with|yet|Claim/);
 });
 
@@ -193,6 +195,50 @@ test("a goal shows its progress, and no button", async ({ app, page }) => {
   await walk(7000);
   await expect(widget(page)).toContainText("Goal reached 9,000 / 8,000");
   await expectNoViolation(page);
+});
+
+test("today keeps the goal that it began with", async ({ app, page }) => {
+  await app.rules("dailyGoal: 20");
+  await app.mutate(`checkIn(input: { userId: "zoe", amount: 5, idempotencyKey: "a" }) { status }`);
+  await app.rules("dailyGoal: 50");
+  await app.open(`parts="today"`);
+
+  await expect(widget(page)).toHaveText("Today’s goal 5 / 20");
+});
+
+test("it shows today's and coming days off, and the rest days that are left", async ({ app, page }) => {
+  await app.rules("restDaysPerWeek: 2");
+  await app.play({ 1: ["zoe"], 3: [] });
+  await app.open();
+  await expect(widget(page)).toContainText("You have 1 rest day left this week.");
+
+  await app.rules("restDaysPerWeek: 0, restDays: [WEDNESDAY]");
+  await page.reload();
+  await expect(page.getByRole("cell", { name: "10 Day off" })).toBeVisible();
+  await button(page, "Earlier month").click();
+  await expect(page.getByRole("table", { name: "May 2026" })).toBeVisible();
+  await expect(widget(page)).toContainText("Today is a day off.");
+});
+
+test("it warns of points that expire, and explains a balance below zero", async ({ app, page }) => {
+  await app.rules("cycle: [{ points: 30 }], pointsExpireMonths: 1");
+  await app.play({ 1: ["zoe"] });
+  await app.open();
+  await expect(widget(page)).toContainText("30 points will expire The last day to spend them is July 31, 2026.");
+
+  await app.mutate(`adjustBalance(input: { userId: "zoe", points: -20, idempotencyKey: "a" }) { status }
+    undoDay(input: { userId: "zoe", date: "2026-06-01" }) { status }`);
+  await page.reload();
+  await expect(widget(page)).toContainText("-20 points Some points were taken back.");
+  await expect(widget(page)).not.toContainText("expire");
+});
+
+test("a suspended user is offered nothing", async ({ app, page }) => {
+  await app.rules(`maxFreezes: 1, freezePrice: 0, gifts: [{ key: "chest", every: DAY, reward: { points: 1 } }]`);
+  await app.mutate(`updateUser(input: { userId: "zoe", suspended: true }) { user { id } }`);
+  await app.open(`parts="today gifts freeze"`);
+
+  await expect(widget(page)).toHaveText("Check-in is closed.");
 });
 
 test("names stay text, and a long one does not widen a phone's page", async ({ app, page }) => {

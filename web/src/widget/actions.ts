@@ -1,10 +1,27 @@
 import type { Day } from "@/app/day";
 import type { Client } from "./client";
-import { BuyFreeze, CheckIn, Claim, MakeUp, Repair, type Reward, type Status, type User } from "./operations";
+import {
+  BuyFreeze,
+  CheckIn,
+  Claim,
+  MakeUp,
+  Repair,
+  type RepairOffer,
+  type Reward,
+  type Status,
+  type User,
+} from "./operations";
 import type { Gift, Screen } from "./reads";
 
-/** The answer to an action. Only a check-in's has a `date`, and only a claim's a `gift`. */
-export type Outcome = { status: Status; user: User; reward?: Reward | null; date?: Day; gift?: Gift };
+/** The answer to an action. Only a check-in's has a `date`, and only a claim's a `gift` and a `prize`. */
+export type Outcome = {
+  status: Status;
+  user: User;
+  reward?: Reward | null;
+  date?: Day;
+  gift?: Gift;
+  prize?: string | null;
+};
 
 type Input = { program: string; userId: string; idempotencyKey: string };
 
@@ -22,6 +39,8 @@ export type Action = {
   isSpent(later: Screen): boolean;
   /** What the outcome holds besides a status and a user, for when no answer can be fetched. */
   known?: Partial<Outcome>;
+  /** For what no screen can show to be done: the same call, but with a price that is sure to be refused. */
+  probe?(client: Client, input: Input): Promise<unknown>;
 };
 
 /** Whether so many days were added, and none of them by a check-in. */
@@ -38,49 +57,57 @@ export const checkIn = ({ user }: Screen): Action => ({
   known: { date: user.today },
 });
 
-export function makeUp({ user }: Screen, date: Day): Action {
+export function makeUp({ user }: Screen, date: Day, maxPrice: number): Action {
   const isFilled = (later: Screen) =>
     later.user.calendar.days.some((day) => day.date === date && day.state === "MADE_UP");
   return {
     name: `makeUp ${date}`,
     succeeded: "MADE_UP",
     event: "daymark-make-up",
-    send: async (client, input, month) => (await client.call(MakeUp, { input: { ...input, date }, month })).outcome,
+    send: async (client, input, month) =>
+      (await client.call(MakeUp, { input: { ...input, date, maxPrice }, month })).outcome,
     isDone: (later) => isFilled(later) || madeUp(1, user, later.user),
     isSpent: isFilled,
   };
 }
 
-export const repairStreak = ({ user }: Screen): Action => ({
-  name: `repairStreak ${user.repairOffer?.days} ${user.repairOffer?.streak}`,
+export const repairStreak = ({ user }: Screen, { from, days, price }: RepairOffer): Action => ({
+  name: `repairStreak ${from}`,
   succeeded: "MADE_UP",
   event: "daymark-make-up",
-  send: async (client, input, month) => (await client.call(Repair, { input, month })).outcome,
-  isDone: (later) => user.repairOffer !== null && madeUp(user.repairOffer.days, user, later.user),
-  isSpent: (later) => later.user.repairOffer?.status !== "MADE_UP",
+  send: async (client, input, month) =>
+    (await client.call(Repair, { input: { ...input, from, maxPrice: price }, month })).outcome,
+  isDone: (later) => madeUp(days, user, later.user),
+  isSpent: (later) => later.user.repairOffer?.from !== from,
 });
 
-export const buyFreeze = ({ program, user }: Screen): Action => ({
+export const buyFreeze = ({ user }: Screen, maxPrice: number): Action => ({
   name: "buyFreeze",
   succeeded: "ADJUSTED",
   event: "daymark-buy-freeze",
-  send: async (client, input, month) => (await client.call(BuyFreeze, { input, month })).outcome,
-  isDone: (later) => later.user.freezes > user.freezes && (!program.freezePrice || later.user.points < user.points),
+  send: async (client, input, month) =>
+    (await client.call(BuyFreeze, { input: { ...input, maxPrice }, month })).outcome,
+  isDone: (later) => later.user.freezes > user.freezes && (maxPrice === 0 || later.user.points < user.points),
   isSpent: (later) => later.user.freezes >= later.program.maxFreezes,
 });
 
 export function claim(gift: Gift): Action {
   const isClaimed = (later: Screen) => later.gifts.some(({ key, nextClaimAt }) => key === gift.key && nextClaimAt);
+  const call = (client: Client, input: Input, maxPrice: number, month: Day | null) =>
+    client.call(Claim, { input: { ...input, gift: gift.key, maxPrice }, gift: gift.key, month });
   return {
     name: `claim ${gift.key}`,
     succeeded: "CLAIMED",
     event: "daymark-claim",
     async send(client, input, month) {
-      const { outcome } = await client.call(Claim, { input: { ...input, gift: gift.key }, gift: gift.key, month });
-      return { ...outcome, gift: { ...gift, nextClaimAt: outcome.user.nextClaimAt } };
+      const { outcome } = await call(client, input, gift.price, month);
+      const { claimStatus, nextClaimAt } = outcome.user;
+      return { ...outcome, gift: { ...gift, claimStatus, nextClaimAt } };
     },
     isDone: isClaimed,
     isSpent: isClaimed,
     known: { gift },
+    // Such a gift always has a price. The balance is no evidence, since a wheel can pay back just what it cost.
+    probe: gift.every === "ANY_TIME" ? (client, input) => call(client, input, 0, null) : undefined,
   };
 }

@@ -5,6 +5,8 @@ import { en } from "./en";
 import { board, lobby } from "./parts/board";
 import { calendar } from "./parts/calendar";
 import { confirmation } from "./parts/confirmation";
+import { contest } from "./parts/contest";
+import { expiry } from "./parts/expiry";
 import { freeze } from "./parts/freeze";
 import { gifts } from "./parts/gifts";
 import { notice, placeholder } from "./parts/notice";
@@ -17,7 +19,7 @@ import styles from "./styles/index.css?inline";
 import type { View } from "./view";
 import { zh } from "./zh";
 
-const parts = { streak, today, repair, rewards, gifts, freeze, calendar, board };
+const parts = { streak, today, repair, expiry, rewards, gifts, freeze, calendar, contest, board };
 type Part = keyof typeof parts;
 
 /** A whole check-in screen. docs/widget.md describes its attributes. */
@@ -30,6 +32,7 @@ export class DaymarkCheckIn extends LitElement {
     parts: {},
     ranking: {},
     ownGroup: { attribute: "own-group", type: Boolean },
+    contest: {},
     theme: { reflect: true },
     language: { attribute: "lang" },
   };
@@ -40,6 +43,7 @@ export class DaymarkCheckIn extends LitElement {
   declare parts?: string;
   declare ranking?: string;
   declare ownGroup?: boolean;
+  declare contest?: string;
   declare theme?: "light" | "dark";
   declare language?: string;
 
@@ -64,7 +68,7 @@ export class DaymarkCheckIn extends LitElement {
   willUpdate(changed: PropertyValues<this>) {
     if (changed.has("parts")) this.#warnOfUnknown("parts", this.#chosenParts(), parts);
     if (changed.has("ranking") && this.ranking) this.#warnOfUnknown("ranking", [this.ranking], en.ranking);
-    const settings = ["program", "token", "userId", "parts", "ranking", "ownGroup"] as const;
+    const settings = ["program", "token", "userId", "parts", "ranking", "ownGroup", "contest"] as const;
     if (!settings.some((name) => changed.has(name))) return;
     this.#session.configure({
       program: this.program || "default",
@@ -73,6 +77,7 @@ export class DaymarkCheckIn extends LitElement {
       parts: this.#chosenParts(),
       ranking: this.ranking || "CURRENT_STREAK",
       ownGroup: Boolean(this.ownGroup),
+      contest: this.contest,
     });
   }
 
@@ -91,8 +96,8 @@ export class DaymarkCheckIn extends LitElement {
     const chosen = this.#chosenParts();
     const draw = (...names: Part[]) => names.map((name) => (chosen.includes(name) ? parts[name](view) : undefined));
     const top = draw("streak", "today");
-    const offers = draw("repair", "rewards", "gifts", "freeze");
-    const records = draw("calendar", "board");
+    const offers = draw("repair", "expiry", "rewards", "gifts", "freeze");
+    const records = draw("calendar", "contest", "board");
     const { purchase } = view.session;
     // The notice belongs under the button, but must not make a column by itself.
     const columns = [...top, ...offers].some(Boolean)
@@ -102,7 +107,7 @@ export class DaymarkCheckIn extends LitElement {
     ${purchase ? confirmation(view, purchase) : nothing}`;
   }
 
-  #announce({ succeeded, event }: Action, { status, date, user, reward = null, gift }: Outcome) {
+  #announce({ succeeded, event }: Action, { status, date, user, reward = null, gift, prize }: Outcome) {
     if (this.renderRoot.querySelector("dialog")) this.#focusNotice();
     if (status !== succeeded) return;
     const detail = {
@@ -113,6 +118,7 @@ export class DaymarkCheckIn extends LitElement {
       reward,
       ...(date && { date }),
       ...(gift && { gift: gift.key }),
+      ...(prize && { prize }),
     };
     this.dispatchEvent(new CustomEvent(event, { detail, bubbles: true, composed: true }));
   }

@@ -2,7 +2,8 @@ import type { Day } from "@/app/day";
 import { formatDate } from "./dates";
 
 const locale = "en";
-const count = (number: number, noun: string) => `${number.toLocaleString(locale)} ${noun}${number === 1 ? "" : "s"}`;
+const count = (number: number, noun: string) =>
+  `${number.toLocaleString(locale)} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
 const day = (date: Day) => formatDate(date, locale, { month: "long", day: "numeric" });
 const fullDay = (date: Day) => formatDate(date, locale, { dateStyle: "long" });
 
@@ -27,6 +28,11 @@ export const en = {
   streak: "day streak",
   longest: (days: number) => `Your best is ${count(days, "day")}`,
   noStreakYet: "Your streak starts with one day",
+  belowZero: "Some points were taken back. Those that you earn next make up for them.",
+  expiring: (points: number) => `${count(points, "point")} will expire`,
+  spendBy: (date: Day) => `The last day to spend them is ${fullDay(date)}.`,
+  dayOff: "Today is a day off. Missing it breaks no streak.",
+  restDaysLeft: (left: number) => `You have ${left > 0 ? count(left, "rest day") : "no rest days"} left this week.`,
   checkIn: "Check in",
   checkedIn: "Checked in today",
   checkedInOn: (date: Day) => `Checked in for ${day(date)}.`,
@@ -69,6 +75,19 @@ export const en = {
   claimGift: (name: string) => `Claim ${name}`,
   claimed: "Claimed",
   nextClaim: (time: string) => `Next: ${time}`,
+  left: (left: number) => `${left.toLocaleString(locale)} left.`,
+  buyGift: (name: string) => `Buy ${name}`,
+  askBuy: (name: string) => `Buy ${name}?`,
+  bought: "Bought.",
+  got: (reward: string) => `You got ${reward}.`,
+  spin: "Spin",
+  spinGift: (name: string) => `Spin ${name}`,
+  askSpin: (name: string) => `Spin ${name}?`,
+  prizesOf: (name: string) => `Prizes and chances of ${name}`,
+  blank: "No prize",
+  gone: "Gone",
+  won: (reward: string) => `You won ${reward}.`,
+  wonNothing: "No prize this time.",
 
   freeze: "Streak freeze",
   freezeTerms: (cost: string) => `Covers one missed day, for ${cost || "free"}.`,
@@ -85,6 +104,9 @@ export const en = {
   askMakeUp: (date: Day) => `Make up ${day(date)}?`,
   costs: (cost: string) => (cost ? `It costs ${cost}.` : "It is free."),
   makeUpsLeft: (left: number) => `You have ${count(left, "make-up")} left this month.`,
+  willEarn: (reward: string) => `You will earn ${reward}.`,
+  willGiveBack: (reward: string) => `It changes the rewards of later days, so you will give back ${reward}.`,
+  gaveBack: (reward: string) => `You gave back ${reward}.`,
   cancel: "Cancel",
 
   earlierMonth: "Earlier month",
@@ -112,10 +134,21 @@ export const en = {
     EARLIEST: "Earliest today",
   },
   you: "You",
+  anonymous: "Anonymous",
   emptyBoard: "Nobody is on the board yet.",
   outOfDate: "This board may be out of date.",
   unranked: "You are not on the board yet.",
   hidden: "You are hidden from the board.",
+
+  ends: (time: string) => `Ends ${time}`,
+  final: "Final results",
+  up: (tier: string) => `Going up to ${tier}`,
+  down: (tier: string) => `Going down to ${tier}`,
+  prize: (from: number, to: number, reward: string) =>
+    `${from === to ? `Place ${to}` : `Places ${from}–${to}`}: ${reward}`,
+  lastPlace: (rank: number, from: Day) => `You took place ${rank} in the round that began on ${day(from)}.`,
+  wentUp: (tier: string) => `You went up to ${tier}.`,
+  wentDown: (tier: string) => `You went down to ${tier}.`,
 };
 
 export type Text = typeof en;

@@ -1,7 +1,17 @@
 import type { Schema } from "@/api/graphql";
 import type { Day } from "@/app/day";
 import type { Client, Token } from "./client";
-import { giftStates, LobbyBoard, type Program, type User, UserBoard, UserScreen, Viewer } from "./operations";
+import {
+  type GiftState,
+  giftStates,
+  LobbyBoard,
+  type Program,
+  type User,
+  UserBoard,
+  UserContest,
+  UserScreen,
+  Viewer,
+} from "./operations";
 
 export type Settings = {
   program: string;
@@ -10,17 +20,19 @@ export type Settings = {
   parts: string[];
   ranking: string;
   ownGroup: boolean;
+  contest?: string;
 };
 
-export type Gift = Program["gifts"][number] & { nextClaimAt: string | null };
+export type Gift = Program["gifts"][number] & GiftState;
 
-/** What one user sees, but for the board, which is slower to read and which the rest can do without. */
+/** What one user sees, but for the board and the contest, which are slower to read and which the rest can do without. */
 export type Screen = { program: Program; user: User; gifts: Gift[] };
 
 export type Entry = {
   rank: number;
   score: number;
   userId: string;
+  isMe: boolean;
   displayName: string | null;
   timeZone?: string | null;
 };
@@ -30,7 +42,6 @@ export type Board = {
   date: Day | null;
   group: string | null;
   entries: Entry[];
-  own?: Entry | null;
   /** Turns the scores of `EARLIEST` into times, for the entries that name no zone. */
   days?: { timeZone: string; dayStartHour: number };
 };
@@ -51,7 +62,11 @@ async function readGifts(client: Client, program: Program, { userId, tags }: Use
   const keys = gifts.map(({ key }) => key);
   const named = Object.fromEntries(keys.map((key, index) => [`gift${index}`, key]));
   const { user } = await client.call(giftStates(keys), { program: program.id, userId, ...named });
-  return gifts.map((gift, index) => ({ ...gift, nextClaimAt: user[`gift${index}`] ?? null }));
+  return gifts.map((gift, index) => ({
+    ...gift,
+    claimStatus: user[`status${index}`] ?? "CLOSED",
+    nextClaimAt: user[`next${index}`] ?? null,
+  }));
 }
 
 /** The ranking of the board that the user is shown, if any is. */
@@ -73,16 +88,36 @@ export async function readBoard(client: Client, settings: Settings, screen: Scre
     group: settings.ownGroup ? user.group : null,
   });
   const { dayStartHour, timeZone } = program;
-  // A token cannot read other users' zones, so they are taken to be in the program's.
-  const zoned = (entry: Entry) => (entry.userId === user.userId ? { ...entry, timeZone: user.timeZone } : entry);
-  const { entries, entry } = leaderboard;
-  return {
-    ...leaderboard,
-    entries: entries.nodes.map(zoned),
-    own: entry && zoned(entry),
-    days: { dayStartHour, timeZone },
-  };
+  return { ...leaderboard, entries: entriesFor(user, leaderboard), days: { dayStartHour, timeZone } };
 }
+
+/** The top entries, and the user's own below them if it is not among them. */
+function entriesFor(user: User, { entries, entry }: { entries: { nodes: Entry[] }; entry: Entry | null }): Entry[] {
+  // The server sets `isMe` for a token, but not for `user-id`.
+  const isMe = (other: Entry) => other.isMe || other.userId === user.userId;
+  const shown = entry && !entries.nodes.some(isMe) ? [...entries.nodes, entry] : entries.nodes;
+  // A token cannot read other users' zones, so they are taken to be in the program's.
+  return shown.map((other) => (isMe(other) ? { ...other, isMe: true, timeZone: user.timeZone } : other));
+}
+
+/** The contest that the user is shown: the one that is named, or else the first that they can take part in. */
+export function contestOf({ parts, contest }: Settings, { program, user }: Screen) {
+  if (!parts.includes("contest")) return;
+  return program.contests.find(({ key, among }) => (!contest || key === contest) && (among !== "GROUP" || user.group));
+}
+
+export async function readContest(client: Client, settings: Settings, screen: Screen) {
+  const { program, user } = screen;
+  const rules = contestOf(settings, screen);
+  if (!rules) return;
+  // A league's table is read whole, since one of its zones is at the bottom.
+  const variables = { program: program.id, userId: user.userId, contest: rules.key, first: rules.league ? 100 : 5 };
+  const { standings, user: own } = await client.call(UserContest, variables);
+  return { rules, ...own, standings, entries: standings ? entriesFor(user, standings) : [] };
+}
+
+/** A contest as one user sees it. */
+export type Race = NonNullable<Awaited<ReturnType<typeof readContest>>>;
 
 /** A lobby screen shows only a board, with a key that stands for no user. Returns nothing for any other screen. */
 export async function readLobby(client: Client, settings: Settings): Promise<Board | undefined> {

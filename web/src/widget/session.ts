@@ -5,7 +5,18 @@ import { Alarm } from "./alarm";
 import { Client } from "./client";
 import { type Failure, report } from "./failure";
 import { Intent } from "./intent";
-import { type Board, rankingOf, readBoard, readLobby, readScreen, type Screen, type Settings } from "./reads";
+import {
+  type Board,
+  contestOf,
+  type Race,
+  rankingOf,
+  readBoard,
+  readContest,
+  readLobby,
+  readScreen,
+  type Screen,
+  type Settings,
+} from "./reads";
 import type { Purchase } from "./view";
 
 /** How long to wait before the next read, in milliseconds. The wait after a failure doubles each time. */
@@ -17,6 +28,7 @@ type Announce = (action: Action, outcome: Outcome) => void;
 export class Session implements ReactiveController {
   screen?: Screen;
   board?: Board;
+  race?: Race;
   /** The answer to the user's last action. */
   outcome?: Outcome;
   /** Why the user's last action got no answer. */
@@ -76,8 +88,10 @@ export class Session implements ReactiveController {
 
   /** Asks the user to confirm a purchase, or with none stops asking. */
   offer(purchase?: Purchase) {
+    const { screen } = this;
     if (purchase) this.outcome = this.failure = undefined;
-    this.purchase = purchase;
+    // A later read must not change the price under the user's finger. The server refuses one that is out of date.
+    this.purchase = purchase && ((view) => purchase({ ...view, ...screen }));
     this.#host.requestUpdate();
   }
 
@@ -163,9 +177,13 @@ export class Session implements ReactiveController {
     else if (hadLapsed) this.#intent = undefined;
     this.#readSucceeded(settings, this.#nextRead(settings, screen));
 
-    // The rest of the screen works without a board, and need not wait for one.
+    // The rest of the screen works without a board or a contest, and need not wait for them.
     readBoard(client, settings, screen).then((board) => {
       if (isLatest()) this.board = board;
+      this.#host.requestUpdate();
+    }, report);
+    readContest(client, settings, screen).then((race) => {
+      if (isLatest()) this.race = race;
       this.#host.requestUpdate();
     }, report);
   }
@@ -174,7 +192,7 @@ export class Session implements ReactiveController {
     const changes = [screen.user.dayEndsAt, ...screen.gifts.flatMap((gift) => gift.nextClaimAt ?? [])];
     return Math.min(
       ...changes.map((instant) => this.#until(instant)),
-      rankingOf(settings, screen) ? waits.board : Number.POSITIVE_INFINITY,
+      rankingOf(settings, screen) || contestOf(settings, screen) ? waits.board : Number.POSITIVE_INFINITY,
       this.#intent ? waits.lostIntent : Number.POSITIVE_INFINITY,
     );
   }
@@ -202,7 +220,7 @@ export class Session implements ReactiveController {
   }
 
   #clear() {
-    this.screen = this.board = this.outcome = this.failure = this.purchase = undefined;
+    this.screen = this.board = this.race = this.outcome = this.failure = this.purchase = undefined;
     this.#host.requestUpdate();
   }
 

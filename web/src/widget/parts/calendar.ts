@@ -2,11 +2,9 @@ import { html, nothing } from "lit";
 import type { Schema } from "@/api/graphql";
 import { formatDate, monthStart } from "../dates";
 import { type Icon, icon } from "../icons";
-import type { User } from "../operations";
+import type { CalendarDay } from "../operations";
 import { isOpenOn, type View } from "../view";
 import { makeUpPurchase } from "./repair";
-
-type CalendarDay = User["calendar"]["days"][number];
 
 /** In the order of `getUTCDay`. */
 const weekdays: Schema<"Weekday">[] = ["SUNDAY", "MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY"];
@@ -47,17 +45,21 @@ export function calendar(view: View) {
 }
 
 const canMakeUp = ({ program }: View, day: CalendarDay) =>
-  day.makeUpStatus === "MADE_UP" && program.userMay.includes("MAKE_UP");
+  day.makeUpOffer?.status === "MADE_UP" && program.userMay.includes("MAKE_UP");
+
+function stateOf({ program }: View, { date, state, dayOff }: CalendarDay) {
+  // A day on which nobody could check in is left as blank as one that is yet to come.
+  if (!isOpenOn(program, date)) return state === "MISSED" || state === "OPEN" ? "FUTURE" : state;
+  return state === "FUTURE" && dayOff ? "EXCUSED" : state;
+}
 
 function cell(view: View, day: CalendarDay) {
-  const { text, program, user, session } = view;
-  const { date } = day;
-  // A day on which nobody could check in is left as blank as one that is yet to come.
-  const isBlank = (day.state === "MISSED" || day.state === "OPEN") && !isOpenOn(program, date);
-  const state = isBlank ? "FUTURE" : day.state;
+  const { text, user, session } = view;
+  const { date, makeUpOffer } = day;
+  const state = stateOf(view, day);
   const number = Number(date.slice(8));
-  if (canMakeUp(view, day)) {
-    const offer = () => session.offer(makeUpPurchase(date));
+  if (makeUpOffer && canMakeUp(view, day)) {
+    const offer = () => session.offer(makeUpPurchase(date, makeUpOffer));
     return html`<button class="day" aria-label=${text.makeUpDay(date)} @click=${offer}>${number}${icon("plus")}</button>`;
   }
   const mark = marks[state];
@@ -69,7 +71,7 @@ function cell(view: View, day: CalendarDay) {
 function legend(view: View) {
   const { text, user } = view;
   const { days } = user.calendar;
-  const keys = [...new Set(days.map(({ state }) => state))].flatMap((state) => {
+  const keys = [...new Set(days.map((day) => stateOf(view, day)))].flatMap((state) => {
     const mark = marks[state];
     return mark ? [html`<li data-state=${state}>${icon(mark)}${text.state[state]}</li>`] : [];
   });

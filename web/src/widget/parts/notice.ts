@@ -1,9 +1,11 @@
 import { html, nothing } from "lit";
+import type { Day } from "@/app/day";
+import type { Outcome } from "../actions";
 import type { Text } from "../en";
 import type { Failure } from "../failure";
 import type { Session } from "../session";
 import type { View } from "../view";
-import { describeReward } from "./rewards";
+import { describeLoss, describeReward } from "./rewards";
 
 export function describeFailure(text: Text, failure: Failure) {
   if (failure.temporary) return text.noAnswer;
@@ -19,11 +21,28 @@ export function notice({ text, user, session: { outcome, failure, outage, purcha
     return trouble && !purchase ? say(describeFailure(text, trouble), "notice bad") : say("", "unseen");
   }
 
-  const { status, date = user.today, reward } = outcome;
+  const { status, prize } = outcome;
   const succeeded = ["CHECKED_IN", "ALREADY_CHECKED_IN", "MADE_UP", "CLAIMED", "ADJUSTED"].includes(status);
-  const result = succeeded && date !== user.today ? text.checkedInOn(date) : text.status[status];
-  const earned = reward && describeReward(text, reward);
-  return say(earned ? text.sentences(result, text.earned(earned)) : result, succeeded ? "notice good" : "notice bad");
+  const style = succeeded ? "notice good" : "notice bad";
+  return say(describeOutcome(text, outcome, user.today), prize ? `${style} drawn` : style);
+}
+
+function describeOutcome(text: Text, outcome: Outcome, today: Day) {
+  const { status, date = today, reward, gift, prize } = outcome;
+  const gain = describeGain(text, outcome);
+  if (prize) return gain;
+  const isLate = date !== today && (status === "CHECKED_IN" || status === "ALREADY_CHECKED_IN");
+  const isBought = status === "CLAIMED" && gift?.price;
+  const result = isLate ? text.checkedInOn(date) : isBought ? text.bought : text.status[status];
+  const loss = reward && describeLoss(text, reward);
+  return text.sentences(result, ...(gain ? [gain] : []), ...(loss ? [text.gaveBack(loss)] : []));
+}
+
+/** Says what an action paid. Returns "" if there is nothing to say. */
+export function describeGain(text: Text, { reward, gift, prize }: Outcome) {
+  const paid = reward ? describeReward(text, reward) : "";
+  if (prize) return paid ? text.won(paid) : text.wonNothing;
+  return paid && (gift?.price ? text.got(paid) : text.earned(paid));
 }
 
 /** Stands in for the whole widget while there is no user to show. */

@@ -42,7 +42,9 @@ function extras(text: Text, { freezes, makeUpCards, items }: Reward) {
   return [
     ...(freezes > 0 ? [text.freezes(freezes)] : []),
     ...(makeUpCards > 0 ? [text.cards(makeUpCards)] : []),
-    ...items.map(({ name, quantity }) => (quantity > 1 ? `${name} × ${quantity.toLocaleString(text.locale)}` : name)),
+    ...items
+      .filter(({ quantity }) => quantity > 0)
+      .map(({ name, quantity }) => (quantity > 1 ? `${name} × ${quantity.toLocaleString(text.locale)}` : name)),
   ];
 }
 
@@ -52,3 +54,13 @@ export function describeReward(text: Text, reward: Reward) {
   const amount = pointsUpTo ? `${points.toLocaleString(text.locale)}–${text.points(pointsUpTo)}` : text.points(points);
   return text.list([...((pointsUpTo ?? points) > 0 ? [amount] : []), ...extras(text, reward)]);
 }
+
+/** Puts what a reward takes back into words. Returns "" unless it has negative numbers. */
+export const describeLoss = (text: Text, { points, freezes, makeUpCards, items }: Reward) =>
+  describeReward(text, {
+    points: -points,
+    pointsUpTo: null,
+    freezes: -freezes,
+    makeUpCards: -makeUpCards,
+    items: items.map(({ name, quantity }) => ({ name, quantity: -quantity })),
+  });

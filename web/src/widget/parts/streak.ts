@@ -12,7 +12,7 @@ export function streak(view: View) {
   ];
   const invitation = hasEnded(view) ? nothing : text.noStreakYet;
   const balances = held
-    .filter(([, count]) => count > 0)
+    .filter(([, count]) => count !== 0)
     .map(([name, count, describe]) => html`<li>${icon(name)}${describe(count)}</li>`);
 
   return html`<div class="streak">
@@ -22,5 +22,6 @@ export function streak(view: View) {
       <p class="muted">${longest > 0 ? text.longest(longest) : invitation}</p>
     </div>
     ${balances.length > 0 ? html`<ul class="balances">${balances}</ul>` : nothing}
+    ${user.points < 0 ? html`<p class="muted owing">${text.belowZero}</p>` : nothing}
   </div>`;
 }

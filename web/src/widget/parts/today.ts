@@ -1,21 +1,34 @@
 import { html, nothing } from "lit";
 import { checkIn } from "../actions";
 import { icon } from "../icons";
-import type { View } from "../view";
+import { canTakePart, type View } from "../view";
+
+export function today(view: View) {
+  const rest = canTakePart(view) && describeRest(view);
+  return html`${button(view)}${rest ? html`<p class="muted rest">${rest}</p>` : nothing}`;
+}
+
+function describeRest({ text, program, user }: View) {
+  const isDayOff =
+    !user.checkedInToday && user.thisMonth.days.some(({ date, dayOff }) => dayOff && date === user.today);
+  if (isDayOff) return text.dayOff;
+  return program.restDaysPerWeek > 0 && text.restDaysLeft(user.restDaysLeft);
+}
 
 /** The button, or what stands in its place when the user cannot check in from here. */
-export function today(view: View) {
+function button(view: View) {
   const { text, program, user, session } = view;
   if (program.opensOn && user.today < program.opensOn) return html`<p class="bar">${text.opensOn(program.opensOn)}</p>`;
   if (program.closesOn && user.today > program.closesOn)
     return html`<p class="bar">${text.endedOn(program.closesOn)}</p>`;
+  if (user.suspended) return html`<p class="bar">${text.status.CLOSED}</p>`;
 
-  const done = user.checkedInToday;
-  // A day that counted before the goal was set or raised is checked in, but has not reached it.
-  if (program.dailyGoal && (!done || user.amountToday >= program.dailyGoal)) return goal(view, program.dailyGoal);
+  const { checkedInToday: done, goalToday } = user;
+  // A day that counted before the goal was set is checked in, but has not reached it.
+  if (goalToday && (!done || user.amountToday >= goalToday)) return goal(view, goalToday);
 
   const doneLabel = html`${icon("check")}${text.checkedIn}`;
-  if (program.dailyGoal || !program.userMay.includes("CHECK_IN")) {
+  if (goalToday || !program.userMay.includes("CHECK_IN")) {
     return html`<p class="bar ${done ? "done" : ""}">${done ? doneLabel : text.notCheckedIn}</p>`;
   }
   // A button that is really disabled would drop the keyboard's focus.
