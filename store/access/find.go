@@ -65,6 +65,10 @@ func (d *Directory) check(ctx context.Context) error {
 	time.Sleep(time.Until(next.checkedAt.Add(checkGap)))
 	next.checkedAt = time.Now()
 	version, err := d.field(ctx, layout.AccessVersionField)
+	if err == nil && version == "" {
+		// After a loss of data the keys only seem to be revoked, and their holders should try again.
+		err = d.store.Safety.CheckData(ctx)
+	}
 	if err == nil && (version != next.version || time.Since(next.readAt) > rereadAfter) {
 		var all []*stored
 		all, next.version, err = d.readAll(ctx)

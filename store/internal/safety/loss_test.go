@@ -118,6 +118,25 @@ func TestARestoreReplacesWhatAServerWroteWithoutSeeingTheLoss(t *testing.T) {
 	assert.Contains(t, mustRun(t, site, "backup", path), "Backed up 40 users")
 }
 
+func TestANamedKeyIsToldOfALossUntilThatIsAccepted(t *testing.T) {
+	t.Parallel()
+	redis := redistest.New(t, "--appendonly", "yes")
+	site := siteOn(redis)
+	server := serve(t, site)
+	var created struct{ CreateKey struct{ Key string } }
+	server.Into(t, &created, `mutation { createKey(input: {name: "backend", role: SERVER}) { key } }`, nil)
+	server.Do(t, checkIn, apitest.Vars{"id": 1})
+	answer := func() string {
+		code, _ := server.As(created.CreateKey.Key).Refused(t, `{ now }`, nil)
+		return code
+	}
+
+	redis.Do(t, "flushall")
+	assert.Equal(t, "UNAVAILABLE", answer())
+	mustRun(t, site, "accept-loss")
+	assert.Equal(t, "UNAUTHENTICATED", answer())
+}
+
 func TestATestClockMarksNothing(t *testing.T) {
 	t.Parallel()
 	redis := redistest.New(t)
