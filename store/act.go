@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"daymark/checkin"
 	"daymark/store/internal/layout"
 )
@@ -60,21 +58,18 @@ func (s *Store) AuditEntry(ctx context.Context, program string) *layout.AuditEnt
 
 // audit adds the entry for a change of a user, if there is to be one. An erasure
 // of several commits has it in the first.
-func (c *Commit) audit(ctx context.Context, erases bool) error {
+func (c *Commit) audit(ctx context.Context, erases bool) {
 	s := c.program.Store
 	entry := s.AuditEntry(ctx, c.program.ID)
 	if entry == nil || !c.User.Changed || c.record.Erasing {
-		return nil
+		return
 	}
 	if erases {
 		entry.Detail = "{}"
 	} else {
 		entry.UserID = &c.userID
 	}
-	tag := c.partition.Tag()
-	c.Do("ZADD", s.Keys.AuditKey(tag), entry.Scored()...)
-	// The tag is listed before the commit, so no entry lies where no reader looks.
-	return s.Redis.DoConfirmed(ctx, redis.NewIntCmd(ctx, "sadd", s.Keys.AuditTagsKey(), tag))
+	c.Do("ZADD", s.Keys.AuditKey(c.partition.Tag()), entry.Scored()...)
 }
 
 // auditOfSave returns nil for a save that leaves a program as it was.

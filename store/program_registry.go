@@ -50,20 +50,23 @@ func (s *Store) replaceProgram(ctx context.Context, old *Program, next layout.De
 	if err := errors.Join(err, encodeErr); err != nil {
 		return nil, err
 	}
-	change := swap{id: next.Rules.ID, text: string(stored), generation: next.Generation, changes: string(changes), audit: audit}
+	p := s.programOf(&next)
+	p.stored = string(stored)
+	change := swap{id: p.ID, text: p.stored, generation: next.Generation, changes: string(changes), audit: audit}
+	for _, part := range p.Parts {
+		change.tags += part.Tag()
+	}
 	if err := s.swapDefinition(ctx, old, change); err != nil {
 		return nil, err
 	}
 	_ = s.Safety.CheckData(ctx) // The data may have got its origin just now.
-	p := s.programOf(&next)
-	p.stored = string(stored)
 	return p, p.AlignFences(ctx)
 }
 
 // swap is what takes the place of a definition. With only an id, nothing does.
 type swap struct {
-	id, text, generation, changes string
-	audit                         *layout.AuditEntry
+	id, text, generation, changes, tags string
+	audit                               *layout.AuditEntry
 }
 
 // trashDelay lets every server notice that a program is gone before its keys go.
@@ -81,8 +84,11 @@ func (s *Store) swapDefinition(ctx context.Context, old *Program, next swap) err
 			retired = old.Generation()
 		}
 	}
-	keys := []string{s.Keys.ProgramsKey(), s.Keys.TrashKey(), s.Keys.ChangesKey(), s.Keys.ActiveKey(), s.Keys.OriginKey(), s.Keys.AuditKey(layout.RegistryTag)}
-	args := []any{next.id, was, next.text, next.generation, retired, time.Now().Add(trashDelay).UnixMilli(), next.changes, layout.NewToken(), layout.NewsField}
+	keys := []string{
+		s.Keys.ProgramsKey(), s.Keys.TrashKey(), s.Keys.ChangesKey(), s.Keys.ActiveKey(), s.Keys.OriginKey(),
+		s.Keys.AuditKey(layout.RegistryTag), s.Keys.AuditTagsKey(),
+	}
+	args := []any{next.id, was, next.text, next.generation, retired, time.Now().Add(trashDelay).UnixMilli(), next.changes, layout.NewToken(), layout.NewsField, next.tags}
 	defer s.sharedSurvey.outdated.Store(true)
 	call := registryScript.Call(ctx, keys, append(args, next.audit.Members()...)...)
 	if err := s.Redis.EvalConfirmed(ctx, registryScript, call); err != nil {

@@ -6,6 +6,7 @@
 -- KEYS[4] the marks of recent writes
 -- KEYS[5] the origin
 -- KEYS[6] the audit
+-- KEYS[7] the tags that may have an audit
 -- ARGV[1] the program's id
 -- ARGV[2] its definition as it was read, or '' for none
 -- ARGV[3] its new definition, or '' to delete it
@@ -15,6 +16,7 @@
 -- ARGV[7] the program's new list of changes, or '' to keep it
 -- ARGV[8] a new token: the news, and the origin if there is none yet
 -- ARGV[9] the field of the marks that holds the news
+-- ARGV[10] the tags of the new definition's partitions, each in its braces
 -- Each further argument is a member for the audit.
 --
 -- Returns 1 if the new definition is in place, else 0.
@@ -42,7 +44,10 @@ end
 if ARGV[5] ~= '' then
   redis.call('ZADD', KEYS[2], ARGV[6], ARGV[5])
 end
-for i = 10, #ARGV do
+for tag in string.gmatch(ARGV[10], '{%w+}') do
+  redis.call('SADD', KEYS[7], tag)
+end
+for i = 11, #ARGV do
   redis.call('ZADD', KEYS[6], 0, ARGV[i])
 end
 return 1

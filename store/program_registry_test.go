@@ -110,7 +110,7 @@ func TestADeletedProgramIsGoneAtOnceAndFreedLater(t *testing.T) {
 		admin, other := engine.Open(t, store.Options{Prefix: "[a]*"}), engine.Open(t, store.Options{Prefix: "[a]*"})
 		neighbour := engine.Open(t, store.Options{Prefix: "a"})
 		storetest.CheckIn(t, neighbour, "ann")
-		before := append(storetest.Keys(t, raw, "*"), "[a]*:{programs}:origin", "[a]*:{programs}:active")
+		before := append(storetest.Keys(t, raw, "*"), "[a]*:{programs}:origin", "[a]*:{programs}:active", "[a]*:{programs}:audited")
 
 		storetest.SaveProgram(t, admin, "doomed", func(*checkin.Program) {})
 		call := store.Call{Program: "doomed", UserID: "ann"}

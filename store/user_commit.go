@@ -73,9 +73,7 @@ func newCommit(ctx context.Context, change Change, read *reading, user *checkin.
 	if err := c.history(after, events, receipt, change.Reindex); err != nil {
 		return nil, err
 	}
-	if err := c.audit(ctx, change.erases); err != nil {
-		return nil, err
-	}
+	c.audit(ctx, change.erases)
 	if change.Extend != nil {
 		if err := change.Extend(c); err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ package failures
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,7 +53,9 @@ func TestAMasterThatHangsHoldsUpOnlyItsOwnUsers(t *testing.T) {
 	site := onCluster(cluster)
 	server := site.Serve(t)
 	load := livetest.StartLoad(t, server)
-	hung, sound := cluster.Masters[0], cluster.Masters[1]
+	// The worst one to hang is the one with the keys that all programs share.
+	shard := slices.IndexFunc(cluster.Masters, func(master *redistest.Server) bool { return len(master.Keys(t, "*{programs}")) > 0 })
+	hung, sound := cluster.Masters[shard], cluster.Masters[(shard+1)%len(cluster.Masters)]
 	_, neighbour, _ := strings.Cut(sound.Keys(t, "*}:u:*")[0], "}:u:")
 
 	hung.Do(t, "client", "pause", time.Hour.Milliseconds(), "write")

@@ -15,7 +15,8 @@ import (
 // AuditKey holds the entries that were written in the slot of a tag, braces included.
 func (k Keys) AuditKey(tag string) string { return string(k) + ":audit:" + tag }
 
-// AuditTagsKey is a set of the partitions' tags that may have an AuditKey.
+// AuditTagsKey is a set of the partitions' tags that may have an AuditKey. They are listed
+// when a program is stored, so that a change of a user needs no node but the user's own.
 func (k Keys) AuditTagsKey() string { return k.ProgramsKey() + ":audited" }
 
 // RegistryTag is the tag of the keys that all programs share.
