@@ -81,5 +81,45 @@ var stops = []struct{ call, answer string }{
 		`{"analytics": {"activeSpan": {"from": "2026-03-06", "to": "2026-03-10"}, "pointsHeld": 10, "totalsFrom": "2026-03-10", "payouts": [{"pointsPaid": 10}],
 		"hourly": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]}, "vips": {"survival": [{"reached": 1}]}}`,
 	},
+	{
+		`mutation {
+			saveProgram(input: {id: "shop", cycle: [{points: 50}], categories: ["refund"], pointsExpireMonths: 1, historyLength: 5,
+				gifts: [{key: "mug", every: ANY_TIME, price: 10, stock: 1, reward: {items: [{name: "mug"}]}},
+					{key: "wheel", every: DAY, prizes: [{key: "card", stock: 5, reward: {makeUpCards: 1}}]}]
+				contests: [{key: "top", every: DAY, prizes: [{toRank: 1, reward: {points: 100}}]},
+					{key: "league", every: WEEK, among: LEAGUE, league: {tiers: ["Bronze", "Silver"]}}]}) { program { id } }
+			ann: checkIn(input: {program: "shop", userId: "ann"}) { status }
+			bob: checkIn(input: {program: "shop", userId: "bob"}) { status }
+			mug: claim(input: {program: "shop", userId: "ann", gift: "mug", idempotencyKey: "1"}) { status }
+			none: claim(input: {program: "shop", userId: "bob", gift: "mug", idempotencyKey: "1"}) { status }
+			wheel: claim(input: {program: "shop", userId: "ann", gift: "wheel"}) { prize }
+			adjustBalance(input: {program: "shop", userId: "ann", points: 7, reference: "order", category: "refund"}) { status }
+			updateUser(input: {program: "shop", userId: "bob", displayName: "Bob"}) { user { displayName } }
+		}`,
+		`{"saveProgram": {"program": {"id": "shop"}}, "ann": {"status": "CHECKED_IN"}, "bob": {"status": "CHECKED_IN"}, "mug": {"status": "CLAIMED"},
+		"none": {"status": "SOLD_OUT"}, "wheel": {"prize": "card"}, "adjustBalance": {"status": "ADJUSTED"}, "updateUser": {"user": {"displayName": "Bob"}}}`,
+	},
+	{
+		`{ newProgram { hasUsers } program(id: "shop") { gifts { left prizes { left } } }
+			user(program: "shop", userId: "ann") { adjustment(reference: "order") { points } expiringPoints { points } tier(contest: "league") }
+			analytics(program: "shop") { ledger(from: "2026-03-10", to: "2026-03-10") { closing } }
+			standings(program: "shop", contest: "top") { final entries { nodes { userId } } }
+			contestTables(program: "shop", contest: "league") { nodes { tier size } }
+			audit(program: "shop", userId: "bob") { nodes { action } } }`,
+		`{"newProgram": {"hasUsers": false}, "program": {"gifts": [{"left": 0, "prizes": []}, {"left": null, "prizes": [{"left": 4}]}]},
+		"user": {"adjustment": {"points": 7}, "expiringPoints": [{"points": 47}], "tier": "Bronze"}, "analytics": {"ledger": {"closing": 97}},
+		"standings": {"final": false, "entries": {"nodes": [{"userId": "ann"}, {"userId": "bob"}]}},
+		"contestTables": {"nodes": [{"tier": "Bronze", "size": 2}]}, "audit": {"nodes": [{"action": "updateUser"}]}}`,
+	},
+	{
+		`mutation {
+			createKey(input: {name: "till", role: SERVER}) { access { name } }
+			savePerson(input: {name: "ann@example.com", role: ANALYST}) { person }
+			revokeAccess(name: "till")
+			dropBacklog(input: {program: "shop", userId: "ann"}) { dropped }
+		}`,
+		`{"createKey": {"access": {"name": "till"}}, "savePerson": {"person": true}, "revokeAccess": true, "dropBacklog": {"dropped": false}}`,
+	},
+	{`{ access { name } }`, `{"access": [{"name": "ann@example.com"}]}`},
 	{`mutation { setClock(input: {to: "2026-03-11T12:00:00Z"}) { now } }`, `{"setClock": {"now": "2026-03-11T12:00:00Z"}}`},
 }

@@ -109,6 +109,16 @@ func tour(t *testing.T, site livetest.Site, masters ...*redistest.Server) {
 	redistest.Await(t, "the users are caught up", func() bool {
 		return strings.Contains(server.Do(t, `{ program(id: "gym") { catchUp { done } } }`, nil), "null")
 	})
+	closeContests(t, server)
+	server.Do(t, `mutation { dropBacklog(input: {}) { dropped } }`, nil)
+
+	key := strings.TrimSpace(run("key", "create", "reports", "--role", "analyst"))
+	assert.JSONEq(t, `{"viewer": {"name": "reports"}}`, server.As(key).Do(t, `{ viewer { name } }`, nil))
+	assert.Contains(t, run("key", "list"), "reports")
+	run("key", "revoke", "reports")
+	settings := filepath.Join(t.TempDir(), "program.json")
+	require.NoError(t, os.WriteFile(settings, []byte(strings.ReplaceAll(run("program", "export", "shop"), `"shop"`, `"kiosk"`)), 0o600))
+	assert.Contains(t, run("program", "apply", settings), `Saved program "kiosk"`)
 	run("upgrade")
 	run("accept-loss")
 
@@ -137,6 +147,24 @@ func tour(t *testing.T, site livetest.Site, masters ...*redistest.Server) {
 			assert.Contains(t, commands, command[1], "the tour leaves out a command")
 		}
 	}
+}
+
+// closeContests lets the shop's contests pay and promote, erases one who placed, and lets the points expire.
+func closeContests(t *testing.T, server *livetest.Server) {
+	await := func(what, query, answer string) {
+		redistest.Await(t, what, func() bool { return strings.Contains(server.Do(t, query, nil), answer) })
+	}
+	server.SetClock(t, "2026-03-17T12:00:00Z")
+	const ann = `{ user(program: "shop", userId: "ann") { points tier(contest: "league") } }`
+	await("the prize is paid", ann, `"points":147`)
+	await("the winner is promoted", ann, `"tier":"Silver"`)
+	server.Do(t, `mutation { eraseUser(input: {program: "shop", userId: "bob"}) { erased } }`, nil)
+	assert.JSONEq(t, `{"standings": {"final": true, "entries": {"nodes": [{"userId": "ann"}]}}, "audit": {"nodes": []}}`,
+		server.Do(t, `{ standings(program: "shop", contest: "top", date: "2026-03-10") { final entries { nodes { userId } } }
+			audit(program: "shop", userId: "bob") { nodes { action } } }`, nil))
+
+	server.SetClock(t, "2026-05-02T12:00:00Z")
+	await("the points expire", `{ analytics(program: "shop") { ledger(from: "2026-03-10", to: "2026-05-02") { lines { kind } } } }`, "EXPIRY")
 }
 
 func fields(t *testing.T, s *livetest.Server, types ...string) (names []string) {
