@@ -26,16 +26,18 @@ type replicated struct {
 var replicatedTopologies = map[string]func(*testing.T) replicated{
 	"cluster": func(t *testing.T) replicated {
 		cluster := redistest.NewCluster(t)
-		return replicated{onCluster(cluster), cluster.Masters[0], slices.Clone(cluster.Replicas[:1]), func() { cluster.Failover(t, 0) }}
+		return replicated{onCluster(cluster), cluster.Masters[0], cluster.Replicas[:1], func() { cluster.Failover(t, 0) }}
 	},
 	"sentinel": func(t *testing.T) replicated {
 		sentinel := redistest.NewSentinel(t)
-		return replicated{onSentinel(sentinel), sentinel.Master, slices.Clone(sentinel.Replicas), func() { sentinel.Failover(t) }}
+		return replicated{onSentinel(sentinel), sentinel.Master, sentinel.Replicas, func() { sentinel.Failover(t) }}
 	},
 }
 
 // cutReplicas leaves a master that serves its clients but cannot be followed.
 func cutReplicas(t *testing.T, master *redistest.Server, replicas []*redistest.Server) (mend func()) {
+	// A failover puts the dead master in the caller's list.
+	replicas = slices.Clone(replicas)
 	setPassword := func(password string) {
 		for _, replica := range replicas {
 			replica.Do(t, "config", "set", "masterauth", password)

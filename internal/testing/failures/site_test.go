@@ -3,8 +3,11 @@
 package failures
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"testing"
 
 	"daymark/internal/testing/livetest"
@@ -26,6 +29,10 @@ func TestMain(m *testing.M) {
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "daymark")
 	if err := livetest.Build(".", binary); err != nil {
+		panic(err)
+	}
+	// These tests mostly wait, so more of them run at once than there are cores. -parallel overrides this.
+	if err := flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0))); err != nil {
 		panic(err)
 	}
 	m.Run()

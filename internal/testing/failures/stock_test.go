@@ -181,7 +181,7 @@ func TestStockAndTheLedgerOutlastAFailover(t *testing.T) {
 	// The counts and most users are then on different sides of the fault.
 	shard := slices.IndexFunc(cluster.Masters, func(master *redistest.Server) bool { return len(master.Keys(t, "*}:stock")) > 0 })
 	master := cluster.Masters[shard]
-	mend := cutReplicas(t, master, slices.Clone(cluster.Replicas[shard:shard+1]))
+	mend := cutReplicas(t, master, cluster.Replicas[shard:shard+1])
 	time.Sleep(time.Second)
 	cluster.Failover(t, shard)
 	mend()
