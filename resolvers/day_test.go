@@ -121,12 +121,13 @@ func TestLateCheckInsAndGoals(t *testing.T) {
 			{"", adds("d", ""), "ALREADY_CHECKED_IN 31 7"},
 			{"06-02", annReads("amountToday"), "0"},
 		}},
-		{"a key lasts for as long as its day can be reached", "dailyGoal: 20 lateDays: 3", []step{
+		{"a key lasts for as long as any lateDays could reach its day", "dailyGoal: 20 lateDays: 3", []step{
 			{"06-01 12:00", adds("a", `amount: 10 at: "2026-06-01T11:00:00Z"`), "PROGRESSED 10 0"},
 			{"06-04 23:59", adds("a", `amount: 10 at: "2026-06-01T19:00:00+08:00"`), "PROGRESSED 0 0"},
 			{"", adds("b", `amount: 10 at: "2026-06-01T11:30:00Z"`), "CHECKED_IN 0 0"},
 			{"06-05", adds("c", `amount: 10 at: "2026-06-01T11:00:00Z"`), "TOO_LATE 0 0"},
-			{"06-06 02:00", adds("a", `amount: 10 at: "2026-06-01T11:00:00Z"`), "TOO_LATE 0 0"},
+			{"06-08 23:59", adds("a", `amount: 10 at: "2026-06-01T11:00:00Z"`), "PROGRESSED 0 0"},
+			{"06-10 02:00", adds("a", `amount: 10 at: "2026-06-01T11:00:00Z"`), "TOO_LATE 0 0"},
 		}},
 		{"a key outlasts a move west", "dailyGoal: 20 lateDays: 1", []step{
 			{"06-01 14:00", adds("a", `amount: 10 at: "2026-06-01T13:00:00Z"`), "PROGRESSED 10 0"},

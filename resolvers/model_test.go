@@ -206,6 +206,7 @@ func (a *modelledAPI) importFile(action naive.Action) {
 	}
 	// A data file has one writer at a time.
 	if !a.onRedis() {
+		a.readFeed() // A server that starts removes the events of erased users.
 		a.stop()
 	}
 	a.run(file, string(action.Mutation), "-", "--program", a.program)

@@ -52,6 +52,11 @@ func TestTotalsAgreeWithTheBalancesOfRandomCalls(t *testing.T) {
 			if result.Status == checkin.StatusCheckedIn {
 				hourly[day][hour]++
 			}
+			// A make-up also pays, when it moves later days to other steps of the cycle.
+			if result.Status == checkin.StatusMadeUp && result.Reward != nil {
+				paid[day] += float64(result.Reward.Points)
+				balances[call.UserID] += result.Reward.Points
+			}
 			*sum += float64(sign * (result.User.Points - balances[call.UserID]))
 			balances[call.UserID] = result.User.Points
 		}
