@@ -27,14 +27,23 @@ func (r *Record) Encode() []byte {
 }
 
 // DecodeRecord reads the record at the start of data and returns what follows.
-func DecodeRecord(data []byte) (r Record, rest []byte, err error) {
+func DecodeRecord(data []byte) (r Record, rest []byte, err error) { return decode(data, false) }
+
+// SkimRecord is DecodeRecord without the remembered payments, which are most of the
+// work and which no board needs. What it returns must never be stored.
+func SkimRecord(data []byte) (Record, error) {
+	r, _, err := decode(data, true)
+	return r, err
+}
+
+func decode(data []byte, skims bool) (r Record, rest []byte, err error) {
 	if len(data) == 0 || data[0] == 0 {
 		return Record{}, nil, ErrDamaged
 	}
 	if data[0] > recordVersion {
 		return Record{}, nil, fmt.Errorf("the user record has version %d, and this release reads up to %d: upgrade Daymark", data[0], recordVersion)
 	}
-	c := codec{data: data[1:], reading: true}
+	c := codec{data: data[1:], reading: true, skims: skims}
 	r.fields(&c)
 	if data[0] > 1 {
 		r.tagged(&c)
@@ -117,6 +126,7 @@ func (r *Record) fields(c *codec) {
 type codec struct {
 	data    []byte
 	reading bool
+	skims   bool
 	damaged bool
 }
 

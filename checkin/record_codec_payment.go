@@ -7,6 +7,10 @@ import (
 )
 
 func (c *codec) payments(p *Payments) {
+	if c.skims {
+		c.data = nil // Payments end their field.
+		return
+	}
 	var last Payment
 	list(c, &p.Days, func(payment *Payment) {
 		c.payment(payment, &last)

@@ -46,12 +46,12 @@ func (r ranking) eachRecord(ctx context.Context, userIDs []string, visit func(i 
 	if err != nil {
 		return err
 	}
-	var record layout.StoredRecord
+	var record checkin.Record
 	for i, text := range texts {
-		if record, err = layout.DecodeRecord(userIDs[i], text); err != nil {
+		if record, err = layout.SkimRecord(userIDs[i], text); err != nil {
 			return err
 		}
-		visit(i, &record.Record)
+		visit(i, &record)
 	}
 	return nil
 }

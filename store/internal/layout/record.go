@@ -34,6 +34,17 @@ func DecodeRecord(userID, text string) (StoredRecord, error) {
 	return StoredRecord{Record: record, Text: text, Number: int(number)}, nil
 }
 
+// SkimRecord reads as much of the value of a record's key as boards need.
+func SkimRecord(userID, text string) (record checkin.Record, err error) {
+	if text == "" {
+		return record, nil
+	}
+	if record, err = checkin.SkimRecord([]byte(text)); err != nil {
+		err = fmt.Errorf("user %q: %w", userID, err)
+	}
+	return record, err
+}
+
 // Visible returns what a reader may see: nothing of a user who is being erased.
 func (r StoredRecord) Visible() checkin.Record {
 	if r.Erasing {
