@@ -87,8 +87,8 @@ func noonOf(day days.Day) time.Time { return day.Midnight().Add(12 * time.Hour) 
 
 func (s *story) arrive(day days.Day) checkin.Outcome { return s.visit(day.String()+" 12:00", 0) }
 
-func (s *story) buyFreeze() checkin.Status {
-	return s.try(func(u *checkin.User) (checkin.Outcome, error) { return u.BuyFreeze(nil) }).Status
+func (s *story) buyFreeze() {
+	s.try(func(u *checkin.User) (checkin.Outcome, error) { return u.BuyFreeze(nil) })
 }
 
 // holdings returns what the user holds, and has been handed of each item.

@@ -2,6 +2,7 @@ package checkin_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,11 +13,11 @@ import (
 // lots spells the user's points, and then each lot's last day and points.
 func (s *story) lots() string {
 	u := s.read()
-	text := fmt.Sprint(u.Points)
+	parts := []string{fmt.Sprint(u.Points)}
 	for _, lot := range u.ExpiringPoints() {
-		text += fmt.Sprintf(", %s %d", lot.LastDay.String()[5:], lot.Points)
+		parts = append(parts, fmt.Sprintf("%s %d", lot.LastDay.String()[5:], lot.Points))
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 func (s *story) expireAfter(months *int) {

@@ -1,6 +1,10 @@
 package checkin
 
-import "daymark/checkin/days"
+import (
+	"slices"
+
+	"daymark/checkin/days"
+)
 
 // payout is what one call changes about a user's payments, before any cap.
 type payout struct {
@@ -59,8 +63,7 @@ func (u *User) payOut(due payout) *Reward {
 	note(u.pay(gains))
 
 	// The last lines are the ones that did not fit.
-	for i := len(due.lines) - 1; i >= 0; i-- {
-		line := due.lines[i]
+	for _, line := range slices.Backward(due.lines) {
 		if !dropped.empty() {
 			cut := line.change.gains().atMost(dropped.Points, dropped.Freezes, dropped.MakeUpCards)
 			cut.Items = nil

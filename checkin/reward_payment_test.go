@@ -12,9 +12,7 @@ import (
 	"daymark/checkin/days"
 )
 
-func flat(points int) func(*checkin.Program) {
-	return func(p *checkin.Program) { p.LateDays, p.Cycle = 7, []checkin.Reward{{Points: points}} }
-}
+func fiveADay(p *checkin.Program) { p.LateDays, p.Cycle = 7, []checkin.Reward{{Points: 5}} }
 
 func (s *story) undoKeeping(day string) checkin.Outcome {
 	return s.try(func(u *checkin.User) (checkin.Outcome, error) { return u.UndoDay(date(day), true), nil })
@@ -57,7 +55,7 @@ func TestAProgramWithNoRewardsRemembersNoPayments(t *testing.T) {
 }
 
 func TestAPaymentIsKnownFor35Days(t *testing.T) {
-	s := newStory(t, flat(5))
+	s := newStory(t, fiveADay)
 	s.checkInDaily("06-01", "110")
 	s.at("07-07").edit(func(p *checkin.Program) { p.Cycle = nil })
 	assert.Equal(t, checkin.Outcome{Status: checkin.StatusPaymentUnknown, Date: date("06-01")}, s.undo("06-01"))
@@ -67,14 +65,14 @@ func TestAPaymentIsKnownFor35Days(t *testing.T) {
 }
 
 func TestAnOldDayThatIsMadeUpNowIsKnown(t *testing.T) {
-	s := newStory(t, flat(5))
+	s := newStory(t, fiveADay)
 	s.checkInDaily("06-01", "101")
 	s.at("09-01").makeUp("06-02", true)
 	assert.Equal(t, checkin.StatusUndone, s.undo("06-02").Status)
 }
 
 func TestNothingIsKnownOfThePaymentsOfAnEarlierRelease(t *testing.T) {
-	for want, rules := range map[checkin.Status]func(*checkin.Program){checkin.StatusPaymentUnknown: flat(5), checkin.StatusUndone: nil} {
+	for want, rules := range map[checkin.Status]func(*checkin.Program){checkin.StatusPaymentUnknown: fiveADay, checkin.StatusUndone: nil} {
 		s := newStory(t, rules)
 		s.stored = goldenBytes(t, 1)["plain"]
 		s.at("05-11").checkIn()
@@ -88,7 +86,7 @@ func TestNothingIsKnownOfThePaymentsOfAnEarlierRelease(t *testing.T) {
 
 func TestWhatAnUndoLetsAUserKeepIsNotPaidTwice(t *testing.T) {
 	for _, measure := range []checkin.Measure{"STREAK", "TOTAL_DAYS"} {
-		s := newStory(t, flat(5))
+		s := newStory(t, fiveADay)
 		s.edit(func(p *checkin.Program) {
 			p.Milestones = []checkin.Milestone{{Measure: measure, Days: 3, Reward: checkin.Reward{Points: 100}}}
 		})

@@ -26,8 +26,10 @@ func TestALeagueOverTheAPI(t *testing.T) {
 
 	follow(t, admin,
 		step{"", `{ program { contests { name } } }`, "league Member of the month"},
-		step{"", `{ contestTables(contest: "league") { from to tiers { tier seats cohorts } nodes { tier cohort size } } }`,
-			"2026-06-01 2026-06-07 bronze 3 2 silver 0 0 bronze 1 2 bronze 2 1"},
+		step{
+			"", `{ contestTables(contest: "league") { from to tiers { tier seats cohorts } nodes { tier cohort size } } }`,
+			"2026-06-01 2026-06-07 bronze 3 2 silver 0 0 bronze 1 2 bronze 2 1",
+		},
 		step{"", `{ contestTables(contest: "league", tier: "silver") { nodes { id } } }`, ""},
 		step{"", `{ contestTables(contest: "clubs") { tiers { tier } nodes { group } } }`, "larks owls"},
 		step{"", `{ contestTables(contest: "clubs", date: "2026-07-01") { from } }`, "null"},

@@ -13,7 +13,9 @@ import (
 	"daymark/internal/testing/redistest"
 )
 
-func adjustAnn(input string) string { return annCalls("adjustBalance", input, "status user { points }") }
+func adjustAnn(input string) string {
+	return annCalls("adjustBalance", input, "status user { points }")
+}
 
 // books answers with the points held, and the ledger of some dates of 2026.
 func books(from, to string) string {

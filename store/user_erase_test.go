@@ -33,7 +33,7 @@ func (c cutOff) Err() error {
 func TestAnErasureThatIsCutOffIsFinished(t *testing.T) {
 	const userID = "erased-user"
 	for name, finish := range map[string]func(context.Context, *store.Store) error{
-		"by the sweeper": func(ctx context.Context, s *store.Store) error { return storetest.Sweep(ctx, s) },
+		"by the sweeper": storetest.Sweep,
 		"by a rerun": func(ctx context.Context, s *store.Store) error {
 			erased, err := s.EraseUser(ctx, "default", userID)
 			assert.True(t, erased)

@@ -5,9 +5,12 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/redis/go-redis/v9"
 
 	"daymark/checkin"
 	"daymark/checkin/fault"
@@ -15,8 +18,6 @@ import (
 	"daymark/store"
 	"daymark/store/internal/layout"
 	"daymark/store/upkeep"
-	"github.com/redis/go-redis/v9"
-	"time"
 )
 
 func TestAUsersTokenGets500KeysADayOverAllServers(t *testing.T) {

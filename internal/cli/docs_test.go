@@ -110,12 +110,13 @@ func TestTheManualsCommandsAreUnderstood(t *testing.T) {
 }
 
 func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
-	var text string
+	var pages []string
 	for path, page := range manual(t) {
 		if filepath.Base(path) != "CHANGELOG.md" {
-			text += page
+			pages = append(pages, page)
 		}
 	}
+	text := strings.Join(pages, "")
 	_, list, _ := strings.Cut(apitest.Site{}.Run(t, "--help").Stdout, "Commands:")
 	commands := captures(`(?m)^  ([a-z][a-z-]*)  `, list)
 	require.Contains(t, commands, "import-bitmaps")

@@ -12,11 +12,11 @@ import (
 
 // marks returns a log of one user, with a value of the column for each day from 1 March.
 func marks(column string, values ...string) string {
-	text := "uid;date;team;" + column + "\n"
+	rows := []string{"uid;date;team;" + column}
 	for i, value := range values {
-		text += "a;2026-03-0" + string(rune('1'+i)) + ";red;" + value + "\n"
+		rows = append(rows, "a;2026-03-0"+string(rune('1'+i))+";red;"+value)
 	}
-	return text
+	return strings.Join(rows, "\n") + "\n"
 }
 
 func where(conditions ...string) options { return options{Where: conditions} }

@@ -200,13 +200,13 @@ func TestAUserMayReadSixBoardsButNotHundreds(t *testing.T) {
 	ann := server.As(tokenFor(t, "ann"))
 	saveDefault(t, server, "userMay: [CHECK_IN, SEE_OTHERS]")
 	ann.Do(t, `mutation { checkIn { status } }`, nil)
-	screen := "{ user { points streak { current } calendar { days { date state } } }"
+	screen := []string{"{ user { points streak { current } calendar { days { date state } } }"}
 	for _, by := range []string{"CURRENT_STREAK", "LONGEST_STREAK", "TOTAL_DAYS", "MONTH_DAYS", "POINTS", "EARLIEST"} {
-		screen += by + ": leaderboard(by: " + by + `) {
+		screen = append(screen, by+": leaderboard(by: "+by+`) {
 			id size entries(first: 100) { nodes { ...e } } entry { ...e } around(each: 10) { ...e } among(userIds: ["ann", "bob"]) { ...e }
-		}`
+		}`)
 	}
-	ann.Do(t, screen+"} fragment e on LeaderboardEntry { __typename rank score userId displayName }", nil)
+	ann.Do(t, strings.Join(screen, " ")+"} fragment e on LeaderboardEntry { __typename rank score userId displayName }", nil)
 
 	many := "{ leaderboard {" + numbered(250, `a%[1]d: around(userId: "nobody", each: 1) { rank }`) + "} }"
 	_, message := ann.Refused(t, many, nil)

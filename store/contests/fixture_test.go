@@ -141,17 +141,17 @@ func (s site) entries(table *contests.Standings, pageSize int) (all []boards.Ent
 // describe spells a period's tables as in "final bronze: 1 ann 7, 2 bob 3".
 func (s site) describe(contest string, date days.Day) (texts []string) {
 	for _, table := range s.tables(contest, date) {
-		text := map[bool]string{true: "final", false: "open"}[table.Final]
+		words := []string{map[bool]string{true: "final", false: "open"}[table.Final]}
 		for _, name := range []*string{table.Group, table.Tier} {
 			if name != nil {
-				text += " " + *name
+				words = append(words, *name)
 			}
 		}
 		var lines []string
 		for _, entry := range s.entries(&table, 100) {
 			lines = append(lines, fmt.Sprint(entry.Rank, " ", entry.UserID, " ", entry.Score))
 		}
-		texts = append(texts, text+": "+strings.Join(lines, ", "))
+		texts = append(texts, strings.Join(words, " ")+": "+strings.Join(lines, ", "))
 	}
 	return texts
 }

@@ -73,12 +73,12 @@ func eachShop(t *testing.T, test func(shop)) {
 }
 
 // annStopsAt starts ann's claim on another server, which stands still before the first
-// command of that name that names such a key. resume lets it go on to its answer.
-func (s shop) annStopsAt(command, key string) (resume func() checkin.Status) {
+// command of that name that names a verdict. resume lets it go on to its answer.
+func (s shop) annStopsAt(command string) (resume func() checkin.Status) {
 	stopped, released := make(chan struct{}), make(chan struct{})
 	var once atomic.Bool
 	other := s.engine.OpenHooked(s.T, func(cmds []redis.Cmder, send func()) {
-		if cmds[0].Name() == command && strings.Contains(fmt.Sprint(cmds[0].Args()...), key) && !once.Swap(true) {
+		if cmds[0].Name() == command && strings.Contains(fmt.Sprint(cmds[0].Args()...), ":verdict:") && !once.Swap(true) {
 			close(stopped)
 			<-released
 		}
@@ -122,7 +122,7 @@ func (s shop) state() []int {
 
 func TestAVoidedReservationGoesBackAndCannotBeCommitted(t *testing.T) {
 	eachShop(t, func(s shop) {
-		resume := s.annStopsAt("evalsha", ":verdict:")
+		resume := s.annStopsAt("evalsha")
 		require.NoError(s, stock.NewReturner(s.store).Run(s.Context()))
 		assert.Equal(s, checkin.StatusSoldOut, s.claims("bob"), "a new reservation is left alone")
 		s.returnAll()
@@ -135,7 +135,7 @@ func TestAVoidedReservationGoesBackAndCannotBeCommitted(t *testing.T) {
 
 func TestAClaimWhoseReservationWasVoidedMakesAnother(t *testing.T) {
 	eachShop(t, func(s shop) {
-		resume := s.annStopsAt("evalsha", ":verdict:")
+		resume := s.annStopsAt("evalsha")
 		s.returnAll()
 		assert.Equal(s, checkin.StatusClaimed, resume())
 		s.returnAll()
@@ -145,7 +145,7 @@ func TestAClaimWhoseReservationWasVoidedMakesAnother(t *testing.T) {
 
 func TestARetryFindsItsReservation(t *testing.T) {
 	eachShop(t, func(s shop) {
-		resume := s.annStopsAt("evalsha", ":verdict:")
+		resume := s.annStopsAt("evalsha")
 		assert.Equal(s, checkin.StatusClaimed, s.claims("ann"))
 		assert.Equal(s, checkin.StatusAlreadyClaimed, resume())
 		assert.Equal(s, []int{0, 0, 1}, s.state())
@@ -154,7 +154,7 @@ func TestARetryFindsItsReservation(t *testing.T) {
 
 func TestACommittedUnitStaysGoneAfterItsUserIsErased(t *testing.T) {
 	eachShop(t, func(s shop) {
-		s.annStopsAt("hsetnx", ":verdict:")
+		s.annStopsAt("hsetnx")
 		_, err := s.store.EraseUser(s.Context(), "default", "ann")
 		require.NoError(s, err)
 		storetest.CheckIn(s.T, s.store, "ann")
@@ -166,7 +166,7 @@ func TestACommittedUnitStaysGoneAfterItsUserIsErased(t *testing.T) {
 
 func TestALostRaceReturnsTheUnitAtOnce(t *testing.T) {
 	eachShop(t, func(s shop) {
-		resume := s.annStopsAt("evalsha", ":verdict:")
+		resume := s.annStopsAt("evalsha")
 		_, err := s.store.Adjust(s.Context(), store.Call{Program: "default", UserID: "ann"}, checkin.Adjustment{Points: -1})
 		require.NoError(s, err)
 		assert.Equal(s, checkin.StatusNotEnoughPoints, resume())
