@@ -55,12 +55,14 @@ export async function download(within: Locator) {
 export const asText = (rows: object[]) =>
   rows.map((row) => Object.fromEntries(Object.entries(row).map(([name, value]) => [name, String(value ?? "")])));
 
+/** Judges the page at rest. A panel is dimmed while it loads again, which can begin in the middle of a scan. */
 export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
-    [],
-  );
+  await expect(async () => {
+    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    expect(found).toEqual([]);
+  }).toPass({ timeout: 60_000 });
 }
 
 /** Keeps the page's calls to the API waiting, until the function that it returns is called. */

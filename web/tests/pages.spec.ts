@@ -8,6 +8,7 @@ const pages = {
   "/retention?tag=rewards-a&tag=rewards-b": ".verdict",
   "/rewards": ".items",
   "/leaderboards?by=EARLIEST&find=user-0092": ".board",
+  "/contests?contest=league": ".places [data-zone]",
   "/segments?start=back": ".ids",
   "/user?id=user-0092": ".months",
   "/access": ".audit-filters",
