@@ -14,6 +14,9 @@ export default defineConfig({
   use: {
     locale: "en-US",
     contextOptions: { reducedMotion: "reduce" },
-    launchOptions: { executablePath: which.sync("chromium") },
+    // The whole browser builds a window for each test, which takes several times the work of the shell.
+    launchOptions: {
+      executablePath: which.sync("chromium-headless-shell", { nothrow: true }) ?? which.sync("chromium"),
+    },
   },
 });
