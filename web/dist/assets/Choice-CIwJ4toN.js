@@ -1,1 +1,0 @@
-import{o as e}from"./theme-BwcZzgAW.js";var t=e();function n({label:e,options:n,value:r,nameOf:i,onChange:a}){return t.jsx(`fieldset`,{className:`choice`,"aria-label":e,children:n.map(e=>t.jsx(`button`,{type:`button`,"aria-pressed":e===r,onClick:()=>a(e),children:i(e)},e))})}export{n as t};

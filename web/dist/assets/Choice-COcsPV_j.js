@@ -1,0 +1,1 @@
+import{d as e}from"./theme-Cgs7ouno.js";var t=e();function n({label:e,options:n,value:r,nameOf:i,onChange:a}){return t.jsx(`fieldset`,{className:`choice`,"aria-label":e,children:n.map(e=>t.jsx(`button`,{type:`button`,"aria-pressed":e===r,onClick:()=>a(e),children:i(e)},e))})}export{n as t};

@@ -1,0 +1,1 @@
+import{d as e}from"./theme-Cgs7ouno.js";var t=e();function n({label:e,className:n=``,children:r}){return t.jsx(`figure`,{className:`scroller ${n}`,"aria-label":e,tabIndex:0,children:r})}export{n as t};

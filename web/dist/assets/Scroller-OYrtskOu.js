@@ -1,1 +1,0 @@
-import{o as e}from"./theme-BwcZzgAW.js";var t=e();function n({label:e,className:n=``,children:r}){return t.jsx(`figure`,{className:`scroller ${n}`,"aria-label":e,tabIndex:0,children:r})}export{n as t};
