@@ -1,14 +1,13 @@
 import type { Page } from "@playwright/test";
+import which from "which";
 import { button, expect, field, panel, test } from "./dashboard";
 
 const key = "admin-key-for-tests";
 
 test.use({
   expectedError: /status of 401/,
-  launchOptions: [
-    ({ launchOptions }, use) => use({ ...launchOptions, ignoreDefaultArgs: ["--disable-back-forward-cache"] }),
-    { scope: "worker" },
-  ],
+  // Only the whole browser keeps pages for the Back button, and its headless shell does not.
+  launchOptions: { executablePath: which.sync("chromium"), ignoreDefaultArgs: ["--disable-back-forward-cache"] },
 });
 
 async function signIn(page: Page, url: string, remember = false) {
