@@ -33,7 +33,7 @@ test("a tag narrows Overview and Retention, and stays in the link", async ({ pag
   await expect(column(panel(page, "Stickiness"), 2).nth(1)).toHaveText("1");
   expect((await download(panel(page, "Lifecycle"))).at(-1)).toMatchObject({ active: "2" });
 
-  await setRules(server, { tags: ["ios"] });
+  await server.graphql(`mutation { saveProgram(input: { id: "default", tags: ["ios"] }, force: true) { __typename } }`);
   await expect(page.getByRole("alert")).toHaveText(/the tag “a,b&c”, which the program does not have/);
   await expect(column(panel(page, "Cohorts"), 2)).toHaveText(["", "5"]);
 });
