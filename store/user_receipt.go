@@ -63,6 +63,9 @@ func (r receipt) writeID(stored storedReceipts) string {
 
 // replay returns the outcome of an earlier call with the same key, if there was one.
 func (r receipt) replay(stored storedReceipts, now time.Time) (outcome checkin.Outcome, found bool, err error) {
+	if !r.keyed() {
+		return outcome, false, nil
+	}
 	kept, err := layout.DecodeReceipt(stored.own)
 	if stored.own == "" && stored.old != "" {
 		kept, err = layout.DecodeOldReceipt(stored.old, r.key.arguments, r.key.fingerprint)
