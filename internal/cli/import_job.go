@@ -111,7 +111,8 @@ func (j *importJob) startProgress(doing string, total int64, options ...progress
 	j.endProgress()
 	file, ok := j.process.stderr.(*os.File)
 	if !ok || !term.IsTerminal(int(file.Fd())) || total == 0 {
-		return progressbar.DefaultSilent(-1)
+		// DefaultSilent would start a spinner that never stops, and that races with Add.
+		return progressbar.NewOptions64(-1, progressbar.OptionSetVisibility(false))
 	}
 	j.bar = progressbar.NewOptions64(total, append(options,
 		progressbar.OptionSetWriter(file), progressbar.OptionSetDescription(doing), progressbar.OptionShowCount(),
