@@ -89,6 +89,8 @@ type Record struct {
 	// Lots holds the points by their last day, soonest first, while points expire.
 	// Expired holds the lots that did, for as long as their payments can be taken back.
 	Lots, Expired []Lot
+	// References holds the user's first few, in the store's own form. No rule reads them.
+	References []string
 
 	// Contests is in the order of their ids.
 	Contests []Contestant

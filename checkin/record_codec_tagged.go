@@ -38,6 +38,7 @@ func (r *Record) tagged(c *codec) {
 	c.field(26, len(r.Expired) > 0, func() { list(c, &r.Expired, c.lot) })
 	c.field(27, r.Purchases != 0, func() { integer(c, &r.Purchases) })
 	c.field(28, r.Undone != nil && len(r.Undone.Expired) > 0, func() { list(c, &present(&r.Undone).Expired, c.lot) })
+	c.field(29, len(r.References) > 0, func() { list(c, &r.References, c.text) })
 
 	c.field(33, len(r.Contests) > 0, func() { list(c, &r.Contests, c.contestant) })
 

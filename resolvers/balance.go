@@ -32,5 +32,5 @@ func (u user) Adjustment(ctx context.Context, of *checkin.User, reference string
 	if err != nil {
 		return nil, err
 	}
-	return p.Adjustment(ctx, of.UserID, reference)
+	return p.Adjustment(ctx, of, reference)
 }

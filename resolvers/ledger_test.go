@@ -108,6 +108,8 @@ func TestReferencesStockAndTheLedgerMoveWithTheData(t *testing.T) {
 	site, order := apitest.Embedded(t), adjustAnn(`points: 100, reference: "order 1", category: "orders"`)
 	server := site.ServeAt(t, utc("06-01"))
 	saveRules(t, server.Client, `categories: ["orders"], pointsExpireMonths: 0, gifts: [{key: "mug", every: ONCE, price: 30, stock: 3, reward: {items: [{name: "mug"}]}}]`)
+	// The first references lie in the record, and the order's beside it.
+	follow(t, server.Client, step{"", adjustAnn(`reference: "first"`), "ADJUSTED 0"}, step{"", adjustAnn(`reference: "second"`), "ADJUSTED 0"})
 	follow(t, server.Client, step{"", order, "ADJUSTED 100"}, step{"", annCalls("claim", `gift: "mug"`, "status"), "CLAIMED"})
 	server.Stop()
 
@@ -122,6 +124,7 @@ func TestReferencesStockAndTheLedgerMoveWithTheData(t *testing.T) {
 		run("verify")
 		follow(t, site.ServeAt(t, utc("06-01")).Client,
 			step{"", order, "ADJUSTED 70"},
+			step{"", adjustAnn(`points: 1, reference: "first"`), "IDEMPOTENCY_CONFLICT"},
 			step{"", `{ program { gifts { left } } user(userId: "ann") { claimStatus(gift: "mug") expiringPoints { points } } }`, "2 ALREADY_CLAIMED 70"},
 			step{"", books("06-01", "06-30"), "70 0 PURCHASE null 0 30 ADJUSTMENT orders 100 0 70"},
 		)

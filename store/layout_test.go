@@ -51,6 +51,7 @@ func playForLayout(t *testing.T, engine storetest.Engine, edit func(*checkin.Pro
 	s := engine.Open(t, store.Options{Clock: clock.StoppedAt(storetest.Instant(t, "2026-05-01T10:00:00Z")), ChunkBits: 8})
 	storetest.SaveProgram(t, s, "default", func(p *checkin.Program) {
 		p.Partitions, p.Cycle = 2, []checkin.Reward{{Points: 5, Items: []checkin.Item{{Name: "coupon", Quantity: 1}}}}
+		p.Categories = []string{"orders"}
 		edit(p)
 	})
 	for userID := range strings.FieldsSeq("7 007 4294967295 小明 {a}:b a b c d e f g h i j k l") {
@@ -59,6 +60,11 @@ func playForLayout(t *testing.T, engine storetest.Engine, edit func(*checkin.Pro
 	require.NoError(t, s.SetClock(storetest.Instant(t, "2026-05-02T08:00:00Z")))
 	_, err := s.CheckIn(ctx, store.Call{Program: "default", UserID: "007", IdempotencyKey: new("retry")}, checkin.Visit{})
 	require.NoError(t, err)
+	for points := range 3 {
+		order := checkin.Adjustment{Points: points, Reference: new(fmt.Sprint("order ", points)), Category: new("orders")}
+		_, err = s.Adjust(ctx, store.Call{Program: "default", UserID: "b"}, order)
+		require.NoError(t, err)
+	}
 	_, err = s.UpdateUser(ctx, store.Call{Program: "default", UserID: "7"}, checkin.Profile{Hidden: new(true)})
 	require.NoError(t, err)
 	return s

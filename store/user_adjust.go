@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/redis/go-redis/v9"
 
@@ -18,28 +20,32 @@ func (s *Store) Adjust(ctx context.Context, call Call, a checkin.Adjustment) (*R
 	}
 	var program *Program
 	var earlier *checkin.Adjustment
+	var field, value string
 	result, err := s.Write(ctx, Change{
 		Call: call, Mutation: "adjustBalance", Arguments: argumentsOf(a),
 		Prepare: func(p *Program) { program = p },
-		Rule: func(u *checkin.User) (_ checkin.Outcome, err error) {
-			if a.Reference != nil {
-				earlier, err = program.Adjustment(ctx, call.UserID, *a.Reference)
-			}
-			switch {
-			case err != nil:
-				return checkin.Outcome{}, err
-			case earlier != nil:
-				return a.Repeat(*earlier)
-			default:
+		Rule: func(u *checkin.User) (outcome checkin.Outcome, err error) {
+			if a.Reference == nil {
 				return u.Adjust(a)
 			}
+			if earlier, err = program.Adjustment(ctx, u, *a.Reference); err != nil {
+				return outcome, err
+			} else if earlier != nil {
+				return a.Repeat(*earlier)
+			}
+			outcome, err = u.Adjust(a)
+			a.At = u.Now
+			field, value = layout.ReferenceField(*a.Reference), layout.EncodeAdjustment(a)
+			if u.Changed && len(u.References) < layout.ReferencesInRecord {
+				u.References = append(slices.Clip(u.References), field+value)
+			}
+			return outcome, err
 		},
 		Extend: func(c *Commit) error {
-			if a.Reference != nil && c.User.Changed {
-				key, field := c.Partition().ReferenceKey(call.UserID, *a.Reference)
-				a.At = c.User.Now
+			if a.Reference != nil && c.User.Changed && len(c.record.References) >= layout.ReferencesInRecord {
+				key := c.partition.ReferencesKey(call.UserID)
 				c.Expect(key, field, "")
-				c.Do("HSET", key, field, layout.EncodeAdjustment(a))
+				c.Do("HSET", key, field, value)
 			}
 			return nil
 		},
@@ -70,15 +76,22 @@ func argumentsOf(a checkin.Adjustment) string {
 }
 
 // Adjustment returns the one that was made to a user under a reference, or nil.
-func (p *Program) Adjustment(ctx context.Context, userID, reference string) (*checkin.Adjustment, error) {
+func (p *Program) Adjustment(ctx context.Context, u *checkin.User, reference string) (*checkin.Adjustment, error) {
 	if err := checkin.CheckID("reference", reference); err != nil {
 		return nil, err
 	}
-	key, field := p.PartitionOf(userID).ReferenceKey(userID, reference)
-	get := redis.NewStringCmd(ctx, "hget", key, field)
+	field := layout.ReferenceField(reference)
+	for _, kept := range u.References {
+		if value, found := strings.CutPrefix(kept, field); found {
+			return layout.DecodeAdjustment(value)
+		}
+	}
+	if len(u.References) < layout.ReferencesInRecord {
+		return nil, nil
+	}
+	get := redis.NewStringCmd(ctx, "hget", p.PartitionOf(u.UserID).ReferencesKey(u.UserID), field)
 	if err := p.Store.Redis.Do(ctx, get); err != nil || get.Val() == "" {
 		return nil, err
 	}
-	a, err := layout.DecodeAdjustment(get.Val())
-	return &a, err
+	return layout.DecodeAdjustment(get.Val())
 }

@@ -47,23 +47,74 @@ func stockSuite(l *lab) {
 	}
 }
 
-// ledgerSuite weighs references, and reads a year's ledger.
+// ledgerSuite measures references, and reads a year's ledger.
 func ledgerSuite(l *lab) {
+	l.weighReferences("numeric ids", userID)
+	l.weighReferences("UUIDs", hashedID)
+	l.timeReferences()
+	l.timeLedger()
+}
+
+func shopRules() checkin.Program {
 	rules := program()
 	rules.Categories = []string{"orders", "refunds", "goodwill", "referrals", "reviews"}
-	adjust := func(s *store.Store, userID string, n, points int) error {
-		a := checkin.Adjustment{Points: points, Reference: new(hashedID(n)), Category: &rules.Categories[n%len(rules.Categories)]}
-		_, err := s.Adjust(l.ctx, store.Call{Program: rules.ID, UserID: userID}, a)
-		return err
-	}
-	references := l.size(50_000)
-	for _, each := range []int{1, 10, 50_000} {
-		p := realUsers(max(1, references/each), mixedID, rules)
-		server, s := l.filled(rules, p, forWeighing...)
-		l.driveWith(min(clients, len(p.ids)), references, time.Hour, func(n int) error { return adjust(s, p.ids[n%len(p.ids)], n, 120) })
-		l.report.state("Memory for a reference", "bytes", newSeries(fmt.Sprint(each, " for each user"), l.freed(server, "*}:refs:*", references)), atMost(100))
-	}
+	return rules
+}
 
+// order returns the nth of a shop's adjustments.
+func order(rules checkin.Program, n, points int) checkin.Adjustment {
+	return checkin.Adjustment{Points: points, Reference: new(hashedID(n)), Category: &rules.Categories[n%len(rules.Categories)]}
+}
+
+func (l *lab) adjust(s *store.Store, userID string, a checkin.Adjustment) error {
+	_, err := s.Adjust(l.ctx, store.Call{Program: checkin.DefaultProgram, UserID: userID}, a)
+	return err
+}
+
+// weighReferences weighs users' keys after the same adjustments with and without references.
+// A user's third reference is the one that needs a key.
+func (l *lab) weighReferences(name string, id func(int) string) {
+	rules, count := shopRules(), l.size(50_000)
+	for _, each := range []int{1, 3, 10, 50_000} {
+		p := realUsers(max(1, count/each), id, rules)
+		weigh := func(referenced bool) float64 {
+			defer l.cleanUpTo(len(l.cleanups))
+			server, s := l.filled(rules, p, forWeighing...)
+			l.driveWith(min(clients, len(p.ids)), count, time.Hour, func(n int) error {
+				a := order(rules, n, 120)
+				if !referenced {
+					a.Reference = nil
+				}
+				return l.adjust(s, p.ids[n%len(p.ids)], a)
+			})
+			return l.freed(server, "*}:refs:*", count).value + l.freed(server, "*}:u:*", count).value
+		}
+		l.report.state("Memory for a reference", "bytes", newSeries(fmt.Sprint(each, " for each user, ", name), sample{value: weigh(true) - weigh(false)}), atMost(100))
+	}
+}
+
+// timeReferences has one caller serve a user who has 100,000 references, and then one who began with 10.
+func (l *lab) timeReferences() {
+	rules := shopRules()
+	p := realUsers(2, mixedID, rules)
+	_, s := l.filled(rules, p)
+	orders := 0
+	adjusting := func(userID string, count int) sample {
+		return l.driveWith(1, count, time.Hour, func(int) error {
+			orders++
+			return l.adjust(s, userID, order(rules, orders, 120))
+		})
+	}
+	holding := func(name, userID string, references int) contender {
+		adjusting(userID, references)
+		return contender{name, func() sample { return adjusting(userID, l.size(1000)) }}
+	}
+	results := l.inTurns(holding("100,000 references", p.ids[0], l.size(100_000)), holding("10 at the start", p.ids[1], 10))
+	l.report.compare("Adjust one user under new references", perSecond, results[0], results[1], atLeast(0.9))
+}
+
+func (l *lab) timeLedger() {
+	rules := shopRules()
 	// The ledger grows with days, lines and partitions, and not with users. So each day, one
 	// user of each partition moves every line that all of them could.
 	p := realUsers(l.size(1_000_000), mixedID, rules)
@@ -78,7 +129,7 @@ func ledgerSuite(l *lab) {
 		l.drive(len(ids), time.Hour, func(i int) error {
 			_, err := s.CheckIn(l.ctx, store.Call{Program: rules.ID, UserID: ids[i]}, checkin.Visit{})
 			for n := 0; n < 2*len(rules.Categories) && err == nil; n++ {
-				err = adjust(s, ids[i], int(day)*10+n, []int{120, -20}[n/len(rules.Categories)])
+				err = l.adjust(s, ids[i], order(rules, int(day)*10+n, []int{120, -20}[n/len(rules.Categories)]))
 			}
 			return err
 		})

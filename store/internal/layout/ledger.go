@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"daymark/checkin"
 	"daymark/checkin/days"
@@ -64,35 +63,4 @@ func ParseLedgerField(text string) (LedgerField, error) {
 		return LedgerField{}, fmt.Errorf("%q names no line", text)
 	}
 	return LedgerField{days.Day(day), checkin.LedgerKind(kind), category, side == "-"}, nil
-}
-
-// ReferenceKey is a hash of the adjustments that were made to a user under a
-// reference. It also returns the reference's field there, which is a digest so
-// that a long reference takes no more room.
-func (p Partition) ReferenceKey(userID, reference string) (key, field string) {
-	return p.UserKey("refs", userID), Digest(reference)[:20]
-}
-
-// EncodeAdjustment returns what is kept under a reference: the instant in
-// milliseconds, the three amounts and the category.
-func EncodeAdjustment(a checkin.Adjustment) string {
-	text := fmt.Sprintf("%x %d %d %d", a.At.UnixMilli(), a.Points, a.Freezes, a.MakeUpCards)
-	if a.Category != nil {
-		text += "\n" + *a.Category
-	}
-	return text
-}
-
-// DecodeAdjustment reads what EncodeAdjustment wrote.
-func DecodeAdjustment(text string) (a checkin.Adjustment, err error) {
-	numbers, category, filed := strings.Cut(text, "\n")
-	var millis int64
-	if _, err := fmt.Sscanf(numbers, "%x %d %d %d", &millis, &a.Points, &a.Freezes, &a.MakeUpCards); err != nil {
-		return a, fmt.Errorf("the adjustment under a reference is damaged: %w", err)
-	}
-	a.At = time.UnixMilli(millis).UTC()
-	if filed {
-		a.Category = &category
-	}
-	return a, nil
 }
