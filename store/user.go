@@ -26,9 +26,9 @@ func (p *Program) settled(ctx context.Context, userID string, record layout.Stor
 	return user, err
 }
 
-// act is Write for a change that a user's own token may ask for. The actions
+// WritePermitted is Write for a change that a user's own token may ask for. The actions
 // are checked against the very rules and record that the commit follows.
-func (s *Store) act(ctx context.Context, c Change, actions ...checkin.UserAction) (*Result, error) {
+func (s *Store) WritePermitted(ctx context.Context, c Change, actions ...checkin.UserAction) (*Result, error) {
 	if rule := c.Rule; c.FromUser {
 		c.Rule = func(u *checkin.User) (checkin.Outcome, error) {
 			if err := u.Permit(actions...); err != nil {
@@ -51,7 +51,7 @@ func (s *Store) CheckIn(ctx context.Context, call Call, visit checkin.Visit) (*R
 	if visit.Amount != nil && *visit.Amount != 1 {
 		arguments += fmt.Sprint(" amount ", *visit.Amount)
 	}
-	result, err := s.act(ctx, Change{
+	result, err := s.WritePermitted(ctx, Change{
 		Call: call, Mutation: "checkIn", Arguments: arguments,
 		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.CheckInWith(visit) },
 	}, visit.Actions()...)
@@ -66,7 +66,7 @@ func (s *Store) MakeUp(ctx context.Context, call Call, day days.Day, terms check
 	if err := terms.Check(); err != nil {
 		return nil, err
 	}
-	return s.act(ctx, Change{
+	return s.WritePermitted(ctx, Change{
 		Call: call, Mutation: "makeUp", Arguments: fmt.Sprint(day, terms.Free) + agreed(terms),
 		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.MakeUp(day, terms), nil },
 	}, checkin.ActionMakeUp)
@@ -77,7 +77,7 @@ func (s *Store) RepairStreak(ctx context.Context, call Call, terms checkin.MakeU
 	if err := terms.Check(); err != nil {
 		return nil, err
 	}
-	return s.act(ctx, Change{
+	return s.WritePermitted(ctx, Change{
 		Call: call, Mutation: "repairStreak", Arguments: agreed(terms),
 		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.RepairStreak(terms), nil },
 	}, checkin.ActionMakeUp)
@@ -116,7 +116,7 @@ func (s *Store) ExcuseUser(ctx context.Context, call Call, days days.Range, excu
 
 // BuyFreeze spends points on one freeze, unless its price is above maxPrice.
 func (s *Store) BuyFreeze(ctx context.Context, call Call, maxPrice *int) (*Result, error) {
-	return s.act(ctx, Change{
+	return s.WritePermitted(ctx, Change{
 		Call: call, Mutation: "buyFreeze", Arguments: PriceArgument(maxPrice),
 		Rule: func(u *checkin.User) (checkin.Outcome, error) { return u.BuyFreeze(maxPrice) },
 	}, checkin.ActionBuyFreeze)
@@ -132,7 +132,7 @@ func PriceArgument(maxPrice *int) string {
 
 // UpdateUser changes a user's profile.
 func (s *Store) UpdateUser(ctx context.Context, call Call, profile checkin.Profile) (*Result, error) {
-	return s.act(ctx, Change{
+	return s.WritePermitted(ctx, Change{
 		Call: call,
 		Rule: func(u *checkin.User) (checkin.Outcome, error) {
 			err := u.Update(profile)

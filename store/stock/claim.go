@@ -14,22 +14,17 @@ import (
 func Claim(ctx context.Context, s *store.Store, call store.Call, gift string, maxPrice *int) (*store.Result, error) {
 	order := checkin.Order{Gift: gift, MaxPrice: maxPrice, Keyed: call.IdempotencyKey != nil}
 	var c claim
-	result, err := s.Write(ctx, store.Change{
+	result, err := s.WritePermitted(ctx, store.Change{
 		Call: call, Mutation: "claim", Arguments: gift + store.PriceArgument(maxPrice),
 		Prepare: func(p *store.Program) { c.program = p },
-		Rule: func(u *checkin.User) (checkin.Outcome, error) {
-			if err := u.Permit(checkin.ActionClaim); err != nil && call.FromUser {
-				return checkin.Outcome{}, err
-			}
-			return c.try(ctx, u, order)
-		},
+		Rule:    func(u *checkin.User) (checkin.Outcome, error) { return c.try(ctx, u, order) },
 		Extend: func(commit *store.Commit) error {
 			if c.held != nil && commit.User.Changed {
 				c.held.commitWith(commit)
 			}
 			return nil
 		},
-	})
+	}, checkin.ActionClaim)
 	if c.held != nil && fault.CodeOf(err) != fault.Unavailable {
 		// The answer stands if this fails, and the Returner closes it. After an outage the
 		// reservation is left for a retry to find.
