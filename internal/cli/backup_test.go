@@ -8,12 +8,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/internal/embedded"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
+	"daymark/store"
 )
 
 // withThirtyUsers imports one check-in for each of u0 to u29.
@@ -124,6 +127,22 @@ func TestVerifyReportsAndRepairs(t *testing.T) {
 	assert.Contains(t, damaged.Stdout, `user "u7": the user record is damaged`)
 	assert.Contains(t, damaged.Stderr, "1 damaged record cannot be rebuilt")
 	assert.Contains(t, site.Run(t, "backup", "-").Stderr, `no backup was made: program "default": user "u7"`)
+}
+
+func TestARepairOfADataFileIsSaved(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "daymark.data")
+	site := apitest.Site{Flags: []string{"--data", path}}
+	assert.Contains(t, site.Run(t, "verify", "--repair").Stderr, "there is no data file")
+	withThirtyUsers(t, site)
+	require.NoError(t, embedded.With(t.Context(), path, embedded.Edit, store.Options{}, func(s *store.Store) error {
+		p, err := s.Program(t.Context(), "default")
+		require.NoError(t, err)
+		return s.Redis.Do(t.Context(), redis.NewIntCmd(t.Context(), "unlink", p.PartitionOf("u7").CountsKey()))
+	}))
+	require.Equal(t, 1, site.Run(t, "verify").Code)
+
+	assert.Contains(t, site.Run(t, "verify", "--repair").Stdout, "repaired")
+	assert.Equal(t, apitest.Output{Stdout: "Program \"default\": 30 users, no mismatches\n"}, site.Run(t, "verify"))
 }
 
 func TestADataFileMovesToAClusterAndVerifiesThere(t *testing.T) {

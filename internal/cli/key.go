@@ -70,7 +70,7 @@ type keyRevokeCommand struct {
 func (c *keyRevokeCommand) Run(ctx context.Context, p *process) error {
 	ctx = asCommandLine(ctx, "revokeAccess", map[string]any{"name": c.Name})
 	var found bool
-	err := p.withStore(ctx, embedded.Write, func(s *store.Store) (err error) {
+	err := p.withStore(ctx, embedded.Edit, func(s *store.Store) (err error) {
 		found, err = access.NewDirectory(s).Revoke(ctx, c.Name)
 		return err
 	})

@@ -14,12 +14,15 @@ import (
 )
 
 type verifyCommand struct {
-	Repair bool `help:"Rebuild what differs from the records. Servers can go on running."`
+	Repair bool `help:"Rebuild what differs from the records. On Redis, servers can go on running."`
 }
 
 func (c *verifyCommand) Run(ctx context.Context, p *process) error {
-	// Even a repair only reads a data file, which holds nothing derived.
-	return p.withStore(ctx, embedded.Read, func(s *store.Store) error {
+	access := embedded.Read
+	if c.Repair {
+		access = embedded.Edit
+	}
+	return p.withStore(ctx, access, func(s *store.Store) error {
 		if err := p.storage.checkUsed(ctx, s); errors.Is(err, errUnused) {
 			fmt.Fprintf(p.stderr, "Nothing to verify: %v\n", err)
 			return nil

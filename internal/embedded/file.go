@@ -25,6 +25,8 @@ const (
 	Read Access = iota
 	// Try is Read that takes a missing file for an empty one.
 	Try
+	// Edit needs the file, and saves each change to it.
+	Edit
 	// Write creates a missing file at the first change.
 	Write
 	// Create creates a missing file at once.
@@ -44,7 +46,7 @@ type file struct {
 
 // With loads a data file into a new engine, and keeps it saved while use runs.
 func With(ctx context.Context, path string, access Access, options store.Options, use func(*store.Store) error) error {
-	saves := access == Write || access == Create
+	saves := access != Read && access != Try
 	if saves {
 		lock, err := lockFile(path)
 		if err != nil {
@@ -57,7 +59,7 @@ func With(ctx context.Context, path string, access Access, options store.Options
 		expiries, err := f.load(ctx)
 		missing := errors.Is(err, fs.ErrNotExist)
 		switch {
-		case missing && access == Read:
+		case missing && (access == Read || access == Edit):
 			return fmt.Errorf("there is no data file %s: name one with --data, or a Redis with --redis", path)
 		case !missing && err != nil:
 			return fmt.Errorf("the data file was not loaded, and is left as it is: %s: %w", path, err)
