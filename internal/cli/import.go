@@ -17,7 +17,7 @@ import (
 
 type importCommand struct {
 	File    fileFlags `embed:""`
-	AllRows bool      `help:"Take the rows whatever a column such as status or value says of them."`
+	AllRows bool      `env:"-" help:"Take the rows whatever a column such as status or value says of them."`
 }
 
 func (c *importCommand) Run(ctx context.Context, p *process) error {
@@ -44,8 +44,8 @@ type fileFlags struct {
 	File        string   `arg:"" help:"Text with commas, semicolons, tabs or |, an Excel workbook, a JSON array or JSON Lines, gzipped or not; or - for standard input."`
 	Format      string   `enum:",csv,jsonl" default:"" placeholder:"csv|jsonl" help:"The file's format. Without it, a name that ends in .jsonl or .ndjson means jsonl."`
 	Sheet       string   `placeholder:"NAME" help:"The sheet to read, in a workbook that has several."`
-	Where       []string `sep:"none" placeholder:"CONDITION" help:"Take only the rows that meet column=value, column!=value or column>number. It may repeat."`
-	User        string   `placeholder:"ID" help:"The user, for a file of one user."`
+	Where       []string `env:"-" sep:"none" placeholder:"CONDITION" help:"Take only the rows that meet column=value, column!=value or column>number. It may repeat."`
+	User        string   `env:"-" placeholder:"ID" help:"The user, for a file of one user."`
 	NoHeader    bool     `help:"The first line is a row. The column flags then take numbers, from 1."`
 	UserColumn  string   `placeholder:"NAME" help:"The column of user ids, if it has none of the usual names. In JSON, a path such as user.id."`
 	TimeColumn  string   `placeholder:"NAME" help:"The column of dates or times, if it has none of the usual names."`

@@ -120,7 +120,7 @@ func readFile(file io.Reader, options FileOptions, kind kind) (*File, error) {
 		return nil, err
 	}
 	if kind.state != nil && !options.AllRows {
-		f.outcomes = outcomesOf(kind.state, f.conditions)
+		f.outcomes = outcomesOf(kind.state)
 	}
 	if f.lines, err = newLines(file, options); err != nil {
 		return nil, err
@@ -132,7 +132,9 @@ func readFile(file io.Reader, options FileOptions, kind kind) (*File, error) {
 	if f.rows, err = f.open(columns); err != nil {
 		return nil, err
 	}
-	f.outcomes = slices.DeleteFunc(f.outcomes, func(o *outcome) bool { return o.column.name == "" || o.column.index < 0 && !f.lines.isJSON })
+	f.outcomes = slices.DeleteFunc(f.outcomes, func(o *outcome) bool {
+		return o.column.name == "" || o.column.index < 0 && !f.lines.isJSON || o.isChosenBy(f.conditions)
+	})
 	if err := cmp.Or(f.readRows(), f.checkChoice()); err != nil {
 		return nil, err
 	}

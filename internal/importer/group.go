@@ -15,17 +15,17 @@ type groups struct {
 	ids   textSet
 	users list[fileUser]
 
-	safe     list[packedEntry]
-	doubtful list[doubtfulRow]
-	// texts holds zones, and the times of doubtful rows as they were written.
+	safe       list[packedEntry]
+	borderline list[borderlineRow]
+	// texts holds zones, and the times of borderline rows as they were written.
 	texts textSet
 }
 
 // fileUser is all that a file says about one user.
 type fileUser struct {
-	// lastSafe and lastDoubtful each start a chain through the user's rows.
-	lastSafe, lastDoubtful uint32
-	profile                profile
+	// lastSafe and lastBorderline each start a chain through the user's rows.
+	lastSafe, lastBorderline uint32
+	profile                  profile
 	// profileLine is the first line that gave a profile.
 	profileLine uint32
 }
@@ -56,8 +56,8 @@ func (e packedEntry) unpack() checkin.Entry {
 	return checkin.Entry{At: time.UnixMilli(e.millis).UTC(), Form: e.form, State: states[e.state], DaysBefore: int(e.daysBefore)}
 }
 
-// doubtfulRow keeps its place and its text in case it turns out to be in the user's future.
-type doubtfulRow struct {
+// borderlineRow keeps its place and its text in case it turns out to be in the user's future.
+type borderlineRow struct {
 	entry      packedEntry
 	line, time uint32
 }
@@ -94,8 +94,8 @@ func (g *groups) addEntry(row fileRow, now time.Time) *BadRow {
 		row.entry.previous = user.lastSafe
 		user.lastSafe = g.safe.add(row.entry)
 	default:
-		row.entry.previous = user.lastDoubtful
-		user.lastDoubtful = g.doubtful.add(doubtfulRow{entry: row.entry, line: uint32(row.line), time: g.texts.add(row.time)})
+		row.entry.previous = user.lastBorderline
+		user.lastBorderline = g.borderline.add(borderlineRow{entry: row.entry, line: uint32(row.line), time: g.texts.add(row.time)})
 	}
 	return bad
 }
@@ -126,8 +126,8 @@ func (g *groups) unpack(number uint32, timeColumn string) User {
 	for i := kept.lastSafe; i != 0; i = g.safe.at(i).previous {
 		user.Past.Entries = append(user.Past.Entries, g.safe.at(i).unpack())
 	}
-	for i := kept.lastDoubtful; i != 0; i = g.doubtful.at(i).entry.previous {
-		row := g.doubtful.at(i)
+	for i := kept.lastBorderline; i != 0; i = g.borderline.at(i).entry.previous {
+		row := g.borderline.at(i)
 		user.Borderline = append(user.Borderline, Borderline{row.entry.unpack(), BadRow{Line: int(row.line), Column: timeColumn, Value: g.texts.at(row.time)}})
 	}
 	return user

@@ -22,7 +22,7 @@ const workers = 256
 type Plan struct {
 	// Users counts the users with anything to import, whether or not it is new.
 	Users int
-	// BadRows are the doubts that were refused, which the Plan leaves out.
+	// BadRows are the borderline rows that were refused, which the Plan leaves out.
 	BadRows []BadRow
 
 	source  Source
@@ -35,7 +35,7 @@ type refusal struct {
 	row    BadRow
 }
 
-// Check settles the source's doubts, each in its user's own zone, and calls
+// Check settles the source's borderline rows, each in its user's own zone, and calls
 // advance after each user. It writes nothing.
 func Check(ctx context.Context, source Source, to *store.ImportPlan, advance func()) (*Plan, error) {
 	p := &Plan{source: source, to: to, refused: map[refusal]bool{}}
@@ -64,7 +64,7 @@ func Check(ctx context.Context, source Source, to *store.ImportPlan, advance fun
 	return p, err
 }
 
-// reasons returns why each of a user's doubts is refused, for those that are.
+// reasons returns why each of a user's borderline rows is refused, for those that are.
 func (p *Plan) reasons(ctx context.Context, user User) (map[BadRow]error, error) {
 	if len(user.Borderline) == 0 {
 		return nil, nil
@@ -77,9 +77,9 @@ func (p *Plan) reasons(ctx context.Context, user User) (map[BadRow]error, error)
 		return nil, err
 	}
 	reasons := map[BadRow]error{}
-	for _, doubt := range user.Borderline {
-		if err := found.CheckEntry(doubt.Entry); err != nil {
-			reasons[doubt.Row] = err
+	for _, borderline := range user.Borderline {
+		if err := found.CheckEntry(borderline.Entry); err != nil {
+			reasons[borderline.Row] = err
 		}
 	}
 	return reasons, nil
@@ -126,9 +126,9 @@ func (p *Plan) run(ctx context.Context, advance func(), merge func(context.Conte
 // totals go with the row that was refused.
 func (p *Plan) pastOf(user User) (checkin.Past, bool) {
 	past := user.Past
-	for _, doubt := range user.Borderline {
-		if !p.refused[refusal{user.ID, doubt.Row}] {
-			past.Entries = append(past.Entries, doubt.Entry)
+	for _, borderline := range user.Borderline {
+		if !p.refused[refusal{user.ID, borderline.Row}] {
+			past.Entries = append(past.Entries, borderline.Entry)
 		}
 	}
 	return past, len(past.Entries) > 0 || len(user.Borderline) == 0 && (past.Points != nil || past.TimeZone != "" || hasTotals(past))

@@ -9,7 +9,7 @@ import (
 	"daymark/checkin"
 )
 
-// Source is history that can be walked more than once: to check it, and then
+// Source is history that can be read more than once: to check it, and then
 // to write it.
 type Source interface {
 	// Each yields every user once, and stops at the first error.
