@@ -52,10 +52,7 @@ func (s *Store) replaceProgram(ctx context.Context, old *Program, next layout.De
 	}
 	p := s.programOf(&next)
 	p.stored = string(stored)
-	change := swap{id: p.ID, text: p.stored, generation: next.Generation, changes: string(changes), audit: audit}
-	for _, part := range p.Parts {
-		change.tags += part.Tag()
-	}
+	change := swap{id: p.ID, text: p.stored, generation: next.Generation, changes: string(changes), partitions: len(p.Parts), audit: audit}
 	if err := s.swapDefinition(ctx, old, change); err != nil {
 		return nil, err
 	}
@@ -65,8 +62,9 @@ func (s *Store) replaceProgram(ctx context.Context, old *Program, next layout.De
 
 // swap is what takes the place of a definition. With only an id, nothing does.
 type swap struct {
-	id, text, generation, changes, tags string
-	audit                               *layout.AuditEntry
+	id, text, generation, changes string
+	partitions                    int
+	audit                         *layout.AuditEntry
 }
 
 // trashDelay lets every server notice that a program is gone before its keys go.
@@ -86,9 +84,9 @@ func (s *Store) swapDefinition(ctx context.Context, old *Program, next swap) err
 	}
 	keys := []string{
 		s.Keys.ProgramsKey(), s.Keys.TrashKey(), s.Keys.ChangesKey(), s.Keys.ActiveKey(), s.Keys.OriginKey(),
-		s.Keys.AuditKey(layout.RegistryTag), s.Keys.AuditTagsKey(),
+		s.Keys.AuditKey(layout.RegistryTag), s.Keys.PartitionCountsKey(),
 	}
-	args := []any{next.id, was, next.text, next.generation, retired, time.Now().Add(trashDelay).UnixMilli(), next.changes, layout.NewToken(), layout.NewsField, next.tags}
+	args := []any{next.id, was, next.text, next.generation, retired, time.Now().Add(trashDelay).UnixMilli(), next.changes, layout.NewToken(), layout.NewsField, next.partitions}
 	defer s.sharedSurvey.outdated.Store(true)
 	call := registryScript.Call(ctx, keys, append(args, next.audit.Members()...)...)
 	if err := s.Redis.EvalConfirmed(ctx, registryScript, call); err != nil {

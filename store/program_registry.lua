@@ -6,7 +6,7 @@
 -- KEYS[4] the marks of recent writes
 -- KEYS[5] the origin
 -- KEYS[6] the audit
--- KEYS[7] the tags that may have an audit
+-- KEYS[7] the numbers of partitions that programs have had
 -- ARGV[1] the program's id
 -- ARGV[2] its definition as it was read, or '' for none
 -- ARGV[3] its new definition, or '' to delete it
@@ -16,7 +16,7 @@
 -- ARGV[7] the program's new list of changes, or '' to keep it
 -- ARGV[8] a new token: the news, and the origin if there is none yet
 -- ARGV[9] the field of the marks that holds the news
--- ARGV[10] the tags of the new definition's partitions, each in its braces
+-- ARGV[10] the new definition's number of partitions
 -- Each further argument is a member for the audit.
 --
 -- Returns 1 if the new definition is in place, else 0.
@@ -36,6 +36,7 @@ else
   redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
   redis.call('ZREM', KEYS[2], ARGV[4])
   redis.call('SET', KEYS[5], ARGV[8], 'NX')
+  redis.call('SADD', KEYS[7], ARGV[10])
 end
 redis.call('HSET', KEYS[4], ARGV[9], ARGV[8])
 if ARGV[7] ~= '' then
@@ -43,9 +44,6 @@ if ARGV[7] ~= '' then
 end
 if ARGV[5] ~= '' then
   redis.call('ZADD', KEYS[2], ARGV[6], ARGV[5])
-end
-for tag in string.gmatch(ARGV[10], '{%w+}') do
-  redis.call('SADD', KEYS[7], tag)
 end
 for i = 11, #ARGV do
   redis.call('ZADD', KEYS[6], 0, ARGV[i])

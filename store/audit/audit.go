@@ -68,14 +68,17 @@ func Read(ctx context.Context, s *store.Store, filter Filter, first int, after *
 		}
 	}
 	page.PageInfo.HasNextPage = len(page.Nodes) > first || !search.done
-	if len(page.Nodes) >= first {
-		page.Nodes = page.Nodes[:first]
-		search.before = idOf(page.Nodes[first-1])
-	}
-	page.PageInfo.EndCursor = new(layout.EncodeCursor(cursorScope, search.before))
+	page.Nodes = page.Nodes[:min(first, len(page.Nodes))]
 	if len(page.Nodes) > 0 {
 		page.PageInfo.StartCursor = new(layout.EncodeCursor(cursorScope, idOf(page.Nodes[0])))
+		before = idOf(page.Nodes[len(page.Nodes)-1])
 	}
+	// Where the search stopped is the time of an entry that the caller may not be allowed
+	// to see, so it is given only if a short page needs it to go on.
+	if !search.done && len(page.Nodes) < first {
+		before = search.before
+	}
+	page.PageInfo.EndCursor = new(layout.EncodeCursor(cursorScope, before))
 	return page, nil
 }
 

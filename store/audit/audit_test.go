@@ -2,6 +2,7 @@ package audit_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -76,4 +77,49 @@ func TestPagesHoldEachEntryOnceOnACluster(t *testing.T) {
 	for _, first := range []int{7, 100} {
 		assert.Equal(t, append(want, "erased"), users(t, s, audit.Filter{}, first))
 	}
+}
+
+func TestACursorSaysNothingOfOtherProgramsEntries(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s := engine.OpenAt(t, "2026-01-01T00:00:00Z")
+		grant(t, s, "boss", "ann")
+		read := func(userID string) *audit.Page {
+			page, err := audit.Read(t.Context(), s, audit.Filter{Programs: []string{"gym"}, UserID: &userID}, 10, nil)
+			require.NoError(t, err)
+			return page
+		}
+		assert.Equal(t, read("nobody"), read("ann"))
+	})
+}
+
+func TestErasingReachesEntriesFromOtherPartitionings(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s := engine.OpenAt(t, "2026-01-01T00:00:00Z")
+		for _, partitions := range []int{1, 5, 64} {
+			_, err := s.DeleteProgram(t.Context(), "default")
+			require.NoError(t, err)
+			_, err = s.SaveProgram(t.Context(), "default", func(p *checkin.Program) { p.Partitions = partitions })
+			require.NoError(t, err)
+			grant(t, s, "boss", "ann")
+		}
+		_, err := audit.EraseUser(t.Context(), s, "default", "ann")
+		require.NoError(t, err)
+		assert.Equal(t, []string{"erased", "erased", "erased"}, users(t, s, audit.Filter{}, 10))
+	})
+}
+
+func TestErasingWaitsForNoOtherUsersMaster(t *testing.T) {
+	cluster := redistest.NewCluster(t)
+	s, err := store.Open(t.Context(), store.Connection{URLs: []string{cluster.Masters[0].URL()}, Mode: store.Cluster}, store.Options{})
+	require.NoError(t, err)
+	defer s.Close()
+	grant(t, s, "boss", "ann")
+	other := cluster.Masters[slices.IndexFunc(cluster.Masters, func(master *redistest.Server) bool {
+		return len(master.Keys(t, "*{programs}"))+len(master.Keys(t, "*:u:ann")) == 0
+	})]
+	other.Do(t, "client", "pause", time.Hour.Milliseconds())
+
+	erased, err := audit.EraseUser(t.Context(), s, "default", "ann")
+	require.NoError(t, err)
+	assert.True(t, erased)
 }

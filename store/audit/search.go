@@ -3,22 +3,37 @@ package audit
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/redis/go-redis/v9"
 
+	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )
 
-// keysOf returns the sorted sets that together hold the audit.
-func keysOf(ctx context.Context, s *store.Store) (keys []string, err error) {
-	tags := redis.NewStringSliceCmd(ctx, "smembers", s.Keys.AuditTagsKey())
-	err = s.Redis.Do(ctx, tags)
-	for _, tag := range append(tags.Val(), layout.RegistryTag) {
-		keys = append(keys, s.Keys.AuditKey(tag))
+// keysOf returns the sorted sets that together hold the audit or, if one is named, a user's entries.
+func keysOf(ctx context.Context, s *store.Store, userID *string) ([]string, error) {
+	counts := redis.NewStringSliceCmd(ctx, "smembers", s.Keys.PartitionCountsKey())
+	if err := s.Redis.Do(ctx, counts); err != nil {
+		return nil, err
 	}
-	return keys, err
+	keys := []string{s.Keys.AuditKey(layout.RegistryTag)}
+	for _, text := range counts.Val() {
+		count, _ := strconv.Atoi(text)
+		if count < 1 || count > checkin.MaxPartitions {
+			return nil, fmt.Errorf("the set %s is damaged: %.40q is no number of partitions", s.Keys.PartitionCountsKey(), text)
+		}
+		for i, part := range s.Keys.Partitions("", count) {
+			if userID == nil || i == layout.PartitionIndex(*userID, count) {
+				keys = append(keys, s.Keys.AuditKey(part.Tag()))
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys), nil
 }
 
 // search goes back in time through all of the audit's keys at once.
@@ -38,7 +53,7 @@ type placed struct {
 }
 
 func newSearch(ctx context.Context, s *store.Store, filter Filter, before string) (*search, error) {
-	keys, err := keysOf(ctx, s)
+	keys, err := keysOf(ctx, s, filter.UserID)
 	return &search{store: s, filter: filter, keys: keys, before: before}, err
 }
 

@@ -21,7 +21,7 @@ func (Trimmer) Interval() time.Duration { return time.Hour }
 
 // Run implements upkeep.Job.
 func (j Trimmer) Run(ctx context.Context) error {
-	keys, err := keysOf(ctx, j.Store)
+	keys, err := keysOf(ctx, j.Store, nil)
 	for i := 0; err == nil && i < len(keys); i++ {
 		err = j.trim(ctx, keys[i])
 	}

@@ -15,9 +15,9 @@ import (
 // AuditKey holds the entries that were written in the slot of a tag, braces included.
 func (k Keys) AuditKey(tag string) string { return string(k) + ":audit:" + tag }
 
-// AuditTagsKey is a set of the partitions' tags that may have an AuditKey. They are listed
-// when a program is stored, so that a change of a user needs no node but the user's own.
-func (k Keys) AuditTagsKey() string { return k.ProgramsKey() + ":audited" }
+// PartitionCountsKey is a set of the numbers of partitions that programs have had. They
+// give the tags that may have an AuditKey, and the few that may hold one user's entries.
+func (k Keys) PartitionCountsKey() string { return k.ProgramsKey() + ":audited" }
 
 // RegistryTag is the tag of the keys that all programs share.
 const RegistryTag = "{programs}"
