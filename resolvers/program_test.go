@@ -40,6 +40,8 @@ func TestTwoAdminsCannotOverwriteEachOther(t *testing.T) {
 			step{"", mutate("excuseEveryone", `program: "gym" from: "2026-05-01" to: "2026-05-01"`, "program { id }"), "NOT_FOUND"},
 			step{"", mutate("saveProgram", `id: "gym" dayStartHour: 4`, "program { changes { fields } }"), "dayStartHour"},
 			step{"", mutate("saveProgram", `id: "gym" partitions: 2`, "program { changes { fields } }"), "partitions dayStartHour"},
+			step{"", mutate("saveProgram", `id: "plain"`, "program { changes { date } }"), "2026-05-01"},
+			step{"", mutate("saveProgram", `id: "plain"`, "program { changes { date } }"), "2026-05-01"},
 		)
 	})
 }

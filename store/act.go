@@ -75,8 +75,7 @@ func (c *Commit) audit(ctx context.Context, erases bool) {
 // auditOfSave returns nil for a save that leaves a program as it was.
 func (s *Store) auditOfSave(ctx context.Context, old *Program, next *checkin.Program) (*layout.AuditEntry, error) {
 	entry, before := s.AuditEntry(ctx, next.ID), rulesOf(old, next.ID)
-	exists := old != nil || next.ID == checkin.DefaultProgram
-	if entry == nil || exists && len(before.ChangedFields(next)) == 0 {
+	if entry == nil || programExists(old, next.ID) && len(before.ChangedFields(next)) == 0 {
 		return nil, nil
 	}
 	if entry.Action != SaveAction {

@@ -29,8 +29,8 @@ func (p *Program) Changes(ctx context.Context) ([]checkin.ProgramChange, error) 
 	return changes, nil
 }
 
-// changesWith returns the list of changes that goes with next. A save that
-// changes nothing and has no note is not listed.
+// changesWith returns the list of changes that goes with next. A save that changes nothing and
+// has no note is listed only if it makes the program.
 func (s *Store) changesWith(ctx context.Context, old *Program, next *layout.Definition, note *string) (changes []checkin.ProgramChange, err error) {
 	changes = []checkin.ProgramChange{}
 	if old != nil {
@@ -41,7 +41,7 @@ func (s *Store) changesWith(ctx context.Context, old *Program, next *layout.Defi
 	now, before := s.Now(ctx), rulesOf(old, next.Rules.ID)
 	change := checkin.ProgramChange{At: now.Truncate(time.Millisecond).UTC(), Date: next.Rules.Timeline().DayAt(now), Fields: before.ChangedFields(&next.Rules), Note: note}
 	change.Actor = actorOf(ctx)
-	if len(change.Fields) == 0 && note == nil {
+	if programExists(old, next.Rules.ID) && len(change.Fields) == 0 && note == nil {
 		return changes, nil
 	}
 	return append([]checkin.ProgramChange{change}, changes[:min(len(changes), maxChanges-1)]...), nil

@@ -138,6 +138,11 @@ func (s *Store) draft(ctx context.Context, save Save) (old *Program, rules check
 	return old, rules, rules.CheckContestChanges(new(rulesOf(old, save.Program)), s.Now(ctx))
 }
 
+// programExists reports whether there is a program with the id, given the stored one or nil.
+func programExists(stored *Program, id string) bool {
+	return stored != nil || id == checkin.DefaultProgram
+}
+
 func rulesOf(p *Program, id string) checkin.Program {
 	if p == nil {
 		return checkin.NewProgram(id)

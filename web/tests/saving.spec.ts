@@ -117,7 +117,7 @@ test("a row that one admin removes and another changes shows just that change", 
 
 test("a deleted program's draft does not return under a new one", async ({ page, daymark }) => {
   const server = await daymark("serve");
-  await setRules(server, { id: "gym", name: "Old gym" });
+  await setRules(server, { id: "gym" });
   await page.goto(`${server.url}/program?program=gym`);
   await button(page, "Add a day").click();
   await page.goto("about:blank");

@@ -30,7 +30,9 @@ export function Changes() {
                 <div key={index}>
                   <dt>{[format.instant(at, timeZone), actor].filter(Boolean).join(" · ")}</dt>
                   <dd>
-                    {fields.map(label.field).join(t("program.comma"))}
+                    {fields.length === 0 && note === null
+                      ? t("changes.created")
+                      : fields.map(label.field).join(t("program.comma"))}
                     {note && <q>{note}</q>}
                   </dd>
                 </div>

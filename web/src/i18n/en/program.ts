@@ -245,6 +245,7 @@ export const program = {
     title: "Changes",
     definition: "The last 200 changes of the rules, newest first.",
     none: "The rules have not been changed yet.",
+    created: "Created with the default settings",
   },
   snippet: {
     title: "Widget",

@@ -238,6 +238,7 @@ export const program: Translation<typeof english> = {
     title: "变更记录",
     definition: "最近 200 次规则变更，最新的在前。",
     none: "规则尚未修改过。",
+    created: "以默认设置创建",
   },
   snippet: {
     title: "签到组件",
