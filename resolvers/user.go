@@ -46,12 +46,11 @@ func (q query) Calendar(ctx context.Context, userID *string, from, to *days.Day,
 }
 
 func (q query) DailyCount(ctx context.Context, date *days.Day, program string) (int, error) {
-	if tokenOf := auth.From(ctx).UserID; tokenOf != nil {
-		if _, err := q.store.ProgramFor(ctx, program, tokenOf); err != nil {
-			return 0, err
-		}
+	p, err := q.store.ProgramFor(ctx, program, auth.From(ctx).UserID)
+	if err != nil {
+		return 0, err
 	}
-	return analytics.DailyCount(ctx, q.store, program, date)
+	return analytics.DailyCount(ctx, p, date)
 }
 
 type user root

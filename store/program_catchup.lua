@@ -1,5 +1,5 @@
 -- Stores how far catching up has come in a partition, unless the rules have
--- changed since the walk began.
+-- changed since they were read.
 --
 -- KEYS[1] the fence     ARGV[1] the revision of the rules
 -- KEYS[2] the progress  ARGV[2] its new value

@@ -14,7 +14,6 @@ import (
 	"daymark/checkin/days"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
-	"daymark/store/analytics"
 )
 
 // cutOff is a context that ends once its condition holds.
@@ -71,8 +70,7 @@ func TestAnErasureThatIsCutOffIsFinished(t *testing.T) {
 					}
 				}
 				for day := last - 199; day <= last+1; day++ {
-					count, err := analytics.DailyCount(ctx, s, "default", &day)
-					require.NoError(t, err)
+					count := storetest.DailyCount(t, s, &day)
 					require.Zero(t, count)
 				}
 				events, _ := storetest.ReadFeed(t, s, nil, 10)

@@ -22,7 +22,6 @@ import (
 	"daymark/internal/backup"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
-	"daymark/store/analytics"
 	"daymark/store/events"
 	"daymark/store/verify"
 )
@@ -130,8 +129,7 @@ func TestTheGoldenFilesRestore(t *testing.T) {
 			ada, err := s.User(ctx, "default", "ada")
 			require.NoError(t, err)
 			assert.Equal(t, []any{"Ada", 3, 110}, []any{ada.DisplayName, ada.LastStreak(), ada.Points})
-			count, err := analytics.DailyCount(ctx, s, "default", nil)
-			require.NoError(t, err)
+			count := storetest.DailyCount(t, s, nil)
 			assert.Equal(t, 2, count)
 			gym, err := s.Program(ctx, "gym")
 			require.NoError(t, err)

@@ -14,11 +14,7 @@ import (
 )
 
 // DailyCount returns how many users checked in on a day, or on the program's today.
-func DailyCount(ctx context.Context, s *store.Store, programID string, day *days.Day) (int, error) {
-	p, err := s.Program(ctx, programID)
-	if err != nil {
-		return 0, err
-	}
+func DailyCount(ctx context.Context, p *store.Program, day *days.Day) (int, error) {
 	if day == nil {
 		day = new(p.Today(ctx))
 	}

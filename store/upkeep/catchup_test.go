@@ -57,7 +57,7 @@ func TestABoardThatIsTurnedOnFillsByItself(t *testing.T) {
 		require.Error(t, upkeep.CatchUp{Store: dying}.Run(ctx))
 		assert.Equal(t, &store.CatchUp{Done: 128, Total: 140}, catchUpOf(t, s))
 
-		// A save that touches nobody leaves the walk where it is, and a newer change starts it again.
+		// A save that touches nobody leaves catching up where it is, and a newer change starts it again.
 		storetest.SaveProgram(t, s, "default", func(p *checkin.Program) { p.Name = "Renamed" })
 		assert.Equal(t, 128, catchUpOf(t, s).Done)
 		setBoards(t, s, checkin.ByTotalDays, checkin.ByMonthDays)

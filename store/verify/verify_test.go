@@ -20,7 +20,6 @@ import (
 	"daymark/checkin/clock"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
-	"daymark/store/analytics"
 	"daymark/store/verify"
 )
 
@@ -235,8 +234,7 @@ func TestRepairFillsABoardThatWasTurnedOnLater(t *testing.T) {
 func TestRepairPartsUsersWhoShareANumber(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		ctx, x := t.Context(), newIndexed(t, engine)
-		before, err := analytics.DailyCount(ctx, x.store, "default", nil)
-		require.NoError(t, err)
+		before := storetest.DailyCount(t, x.store, nil)
 		x.do("del", "next")
 		for i := range 20 {
 			_, err := x.store.CheckIn(ctx, store.Call{Program: "default", UserID: fmt.Sprint("new", i)}, checkin.Visit{})
@@ -248,8 +246,7 @@ func TestRepairPartsUsersWhoShareANumber(t *testing.T) {
 		x.verify(true)
 		assert.Empty(t, x.verify(false))
 		assert.Equal(t, users, x.records())
-		after, err := analytics.DailyCount(ctx, x.store, "default", nil)
-		require.NoError(t, err)
+		after := storetest.DailyCount(t, x.store, nil)
 		assert.Equal(t, before+20, after)
 	})
 }

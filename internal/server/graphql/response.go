@@ -36,10 +36,6 @@ func Refuse(w http.ResponseWriter, r *http.Request, status int, err error) {
 
 // refuseRequest turns down an HTTP request.
 func refuseRequest(status int, err error) *response {
-	// A client that reads 401 would sign its user out.
-	if status == http.StatusUnauthorized && fault.CodeOf(err) == fault.Unavailable {
-		status = http.StatusServiceUnavailable
-	}
 	return &response{status: status, errors: gqlerror.List{shown(err)}}
 }
 

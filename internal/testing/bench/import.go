@@ -57,9 +57,9 @@ func (l *lab) importLog(binary, file string, counts map[days.Day]int) (elapsed t
 	peak = got(watchMemory(cmd.Process.Pid, exited))
 	elapsed = time.Since(start)
 
-	s := l.store(server, noonOf(today))
+	p := got(l.store(server, noonOf(today)).Program(l.ctx, checkin.DefaultProgram))
 	for day, want := range counts {
-		if count := got(analytics.DailyCount(l.ctx, s, checkin.DefaultProgram, &day)); count != want {
+		if count := got(analytics.DailyCount(l.ctx, p, &day)); count != want {
 			must(fmt.Errorf("%s has %d check-ins, not %d", day, count, want))
 		}
 	}

@@ -32,8 +32,8 @@ func afterAnOutage(t *testing.T) *checkin.User {
 	return user
 }
 
-// caughtUp returns how many users the walk has passed, and false once it is over.
-func caughtUp(t *testing.T, server *livetest.Server) (done int, walking bool) {
+// caughtUp returns how many users have caught up, and false once all have.
+func caughtUp(t *testing.T, server *livetest.Server) (done int, underWay bool) {
 	var data struct {
 		Program struct{ CatchUp *struct{ Done int } }
 	}
@@ -57,9 +57,9 @@ func TestDaymarkIsKilledWhileItExcusesEveryone(t *testing.T) {
 		victim := proxy.site().Serve(t)
 		proxy.spoil(t, slow)
 		victim.Do(t, excuse, nil)
-		redistest.Await(t, "the walk is under way", func() bool {
-			done, walking := caughtUp(t, victim)
-			require.True(t, walking, "the walk must last long enough to be cut off")
+		redistest.Await(t, "catching up is under way", func() bool {
+			done, underWay := caughtUp(t, victim)
+			require.True(t, underWay, "it must last long enough to be cut off")
 			return done > 0
 		})
 		victim.Kill()
@@ -67,13 +67,13 @@ func TestDaymarkIsKilledWhileItExcusesEveryone(t *testing.T) {
 		site.Must(t, "verify")
 	}
 
-	// These clients are among the excused, so they race the walk.
+	// These clients are among the excused, so they race the job.
 	heir := site.Serve(t)
 	load := livetest.StartLoad(t, heir, site.Serve(t))
 	load.Stop()
-	redistest.Await(t, "the walk is finished unasked", func() bool {
-		_, walking := caughtUp(t, heir)
-		return !walking
+	redistest.Await(t, "catching up is finished unasked", func() bool {
+		_, underWay := caughtUp(t, heir)
+		return !underWay
 	})
 
 	excuses := map[string][]livetest.Event{}

@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
+	"daymark/store/analytics"
 	"daymark/store/boards"
 	"daymark/store/events"
 	"daymark/store/upkeep"
@@ -34,6 +36,16 @@ func SaveProgram(t *testing.T, s *store.Store, id string, edit func(*checkin.Pro
 	t.Helper()
 	_, err := s.SaveProgram(t.Context(), id, edit)
 	require.NoError(t, err)
+}
+
+// DailyCount returns how many users of the default program checked in on a day, or today.
+func DailyCount(t *testing.T, s *store.Store, day *days.Day) int {
+	t.Helper()
+	p, err := s.Program(t.Context(), checkin.DefaultProgram)
+	require.NoError(t, err)
+	count, err := analytics.DailyCount(t.Context(), p, day)
+	require.NoError(t, err)
+	return count
 }
 
 // CheckIn checks a user in to the default program, or fails the test.
