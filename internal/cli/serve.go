@@ -18,6 +18,7 @@ import (
 	"daymark/store/audit"
 	"daymark/store/contests"
 	"daymark/store/events"
+	"daymark/store/ledger"
 	"daymark/store/migrate"
 	"daymark/store/stock"
 	"daymark/store/upkeep"
@@ -108,7 +109,8 @@ func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, sit
 	}
 	// The jobs start after the dispatcher, so that none drops an event that it has yet to deliver.
 	jobs := append(upkeep.Jobs(s, f.EventRetention, p.metrics),
-		events.Keeper{Store: s, Retention: f.EventRetention}, stock.NewReturner(s), contests.NewCloser(s), audit.Trimmer{Store: s})
+		events.Keeper{Store: s, Retention: f.EventRetention}, stock.NewReturner(s), ledger.Filer{Store: s},
+		contests.NewCloser(s), audit.Trimmer{Store: s})
 	background.Go(func() { upkeep.Run(ctx, p.log, jobs...) })
 	wayIn, err := f.wayIn(ctx, staff, listening)
 	if err != nil {

@@ -70,7 +70,7 @@ func TestVerifyHoldsTheLedgerAgainstTheRecords(t *testing.T) {
 		assert.Contains(t, read(t, p).Lines, ledger.Line{Kind: "CARRIED_OVER", Debited: 7})
 
 		set("stray")
-		assert.Equal(t, []string{`false the ledger is damaged: "stray" names no line`}, problems(true))
+		assert.Equal(t, []string{"false the ledger is damaged in " + p.Parts[1].LedgerKey() + `: "stray" names no line`}, problems(true))
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/internal/layout"
 )
@@ -18,13 +19,14 @@ type Turnover struct{ credited, debited int64 }
 
 // ReadTurnover adds up the whole ledger.
 func ReadTurnover(ctx context.Context, p *store.Program) (t Turnover, err error) {
-	err = eachEntry(ctx, p, func(field layout.LedgerField, points int64) {
+	all, err := readEntries(ctx, p, func(days.Range) bool { return false })
+	for field, points := range all {
 		if field.Debit {
 			t.debited += points
 		} else {
 			t.credited += points
 		}
-	})
+	}
 	return t, err
 }
 

@@ -14,8 +14,14 @@ import (
 const LedgerName = "ledger"
 
 // LedgerKey is a hash of all points that the partition's users have gained and lost.
-// It has a field for each LedgerField, whose number only ever rises.
+// It has a field for each LedgerField. A filed month is all under its first day.
 func (p Partition) LedgerKey() string { return string(p) + LedgerName }
+
+// FiledKey is a hash of the fields that filing has added to those of a month's first day.
+func (p Partition) FiledKey(first days.Day) string { return string(p) + "filed:" + DayField(first) }
+
+// FilingsKey holds a number that rises whenever fields are filed.
+func (p Partition) FilingsKey() string { return string(p) + "filings" }
 
 // LedgerField is one side of one line of the ledger, on one day.
 type LedgerField struct {
@@ -23,6 +29,12 @@ type LedgerField struct {
 	Kind     checkin.LedgerKind
 	Category string
 	Debit    bool
+}
+
+// OnFirstDay returns the same field on the first day of its month.
+func (f LedgerField) OnFirstDay() LedgerField {
+	f.Day = days.MonthOf(f.Day).From
+	return f
 }
 
 // LedgerEntry is a number above 0 to add to a field.

@@ -47,11 +47,13 @@ var Table = []Row{
 
 	// Points and stock.
 	{LedgerName, Hash, Kept, Summed},
+	{"filed", Hash, Saved, OfPartition},
+	{"filings", String, Derived, OfPartition},
 	{"refs", Hash, Kept, OfUser},
 	{"lots", SortedSet, Derived, OfPartition},
 	{StockName, Hash, Kept, OfProgram},
-	{"reserved", Hash, Kept, OfPartition},
-	{"verdict", Hash, Kept, OfPartition},
+	{"reserved", Hash, Saved, OfPartition},
+	{"verdict", Hash, Saved, OfPartition},
 
 	// Boards.
 	{"rank", SortedSet, Derived, OfPartition},
@@ -72,7 +74,7 @@ var Table = []Row{
 	{receiptsName, Hash, Kept, ByUser},
 	{"r", String, Kept, OfPartition},
 	{"sent", String, Temporary, OfPartition},
-	{"deadlines", SortedSet, Temporary, OfPartition},
+	{"deadlines", SortedSet, Saved, OfPartition},
 	{"expired", String, Temporary, OfPartition},
 	{"quota", Hash, Temporary, OfPartition},
 
@@ -118,6 +120,9 @@ const (
 	Temporary
 	// Kept keys cannot be derived, so backups hold them.
 	Kept
+	// Saved keys cannot be derived either, but only the embedded engine saves them. What a
+	// restore needs of them, a backup works into a kept key.
+	Saved
 )
 
 // Scope says whose a key is, and so where it lies and where a restore puts it.
