@@ -76,7 +76,7 @@ func (c *claim) letGoUnlessUsable(ctx context.Context, id string) error {
 		return nil
 	}
 	if c.held.id == id {
-		if decided, err := c.held.hasVerdict(ctx); !decided {
+		if verdict, err := c.held.verdict(ctx); verdict == "" {
 			return err
 		}
 	}

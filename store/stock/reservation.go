@@ -86,10 +86,11 @@ func (r *reservation) commitWith(c *store.Commit) {
 	c.Do("HSET", r.verdictKey(), verdictField, committed)
 }
 
-func (r *reservation) hasVerdict(ctx context.Context) (bool, error) {
+// verdict returns "" while there is none.
+func (r *reservation) verdict(ctx context.Context) (string, error) {
 	verdict := redis.NewStringCmd(ctx, "hget", r.verdictKey(), verdictField)
 	err := r.program.Store.Redis.Do(ctx, verdict)
-	return verdict.Val() != "", err
+	return verdict.Val(), err
 }
 
 // close voids the reservation unless it was committed, and ends it. Replicas confirm
@@ -109,5 +110,7 @@ func (r *reservation) close(ctx context.Context) error {
 	if err := db.EvalConfirmed(ctx, releaseScript, releaseScript.Call(ctx, keysOf(r.program), args...)); err != nil {
 		return err
 	}
-	return db.Do(ctx, redis.NewBoolCmd(ctx, "expire", key, int(verdictLife[verdict.Val()].Seconds())))
+	// A full Redis may evict a key with a TTL early, so upkeep.Expirer frees this one.
+	part, name := layout.SplitKey(key)
+	return db.Do(ctx, redis.NewIntCmd(ctx, "zadd", part.DeadlinesKey(), time.Now().Add(verdictLife[verdict.Val()]).Unix(), name))
 }

@@ -14,6 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daymark/checkin"
+	"daymark/checkin/clock"
+	"daymark/internal/backup"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
@@ -171,5 +173,45 @@ func TestALostRaceReturnsTheUnitAtOnce(t *testing.T) {
 		require.NoError(s, err)
 		assert.Equal(s, checkin.StatusNotEnoughPoints, resume())
 		assert.Equal(s, []int{1, 9, 0}, s.state())
+	})
+}
+
+func TestAVoidVerdictOutlastsTheEvictionsOfAFullRedis(t *testing.T) {
+	eachShop(t, func(s shop) {
+		resume := s.annStopsAt("evalsha")
+		s.returnAll()
+		assert.Equal(s, checkin.StatusClaimed, s.claims("bob"))
+		raw := s.engine.Client(s.T)
+		for _, key := range storetest.Keys(s, raw, "*") {
+			if raw.TTL(s.Context(), key).Val() > 0 {
+				raw.Del(s.Context(), key)
+			}
+		}
+		assert.Equal(s, checkin.StatusSoldOut, resume())
+	})
+}
+
+// restored returns the shop as a backup that is taken now brings it back.
+func (s shop) restored() shop {
+	saved, err := backup.OpenStore(s.Context(), s.store)
+	require.NoError(s, err)
+	defer saved.Close()
+	s.store = s.engine.Open(s.T, store.Options{Prefix: "restored", Clock: clock.StoppedAt(s.store.Now(s.Context()))})
+	_, err = saved.Restore(s.Context(), s.store, backup.Choices{Partitions: 3})
+	require.NoError(s, err)
+	return s
+}
+
+func TestARestoreHasAUnitThatWasOnlyReserved(t *testing.T) {
+	eachShop(t, func(s shop) {
+		s.annStopsAt("evalsha")
+		assert.Equal(s, []int{1, 10, 0}, s.restored().state())
+	})
+}
+
+func TestARestoreLacksAUnitThatWasCommittedAndNotYetClosed(t *testing.T) {
+	eachShop(t, func(s shop) {
+		s.annStopsAt("hsetnx")
+		assert.Equal(s, []int{0, 0, 1}, s.restored().state())
 	})
 }

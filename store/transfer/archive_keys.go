@@ -10,7 +10,15 @@ import (
 
 	"daymark/store"
 	"daymark/store/internal/layout"
+	"daymark/store/ledger"
+	"daymark/store/stock"
 )
+
+// tallies read the kept hashes that depend on saved keys beside them.
+var tallies = map[string]func(context.Context, *store.Program) (map[string]int64, error){
+	layout.LedgerName: ledger.Fields,
+	layout.StockName:  stock.Committed,
+}
 
 // archiveKeys passes on the program's kept keys that are no single user's. It finds
 // them by a scan, so that it depends on no clock.
@@ -23,7 +31,7 @@ func archiveKeys(ctx context.Context, p *store.Program, extent Extent, to Archiv
 			if !listed || row.Life != layout.Kept || row.Scope == layout.OfUser || row.Scope == layout.OfPartition && extent != WithFeeds {
 				continue
 			}
-			if i := slices.Index(p.Parts, part); i >= 0 {
+			if i := slices.Index(p.Parts, part); i >= 0 && tallies[name] == nil {
 				found[key] = &source{key: key, row: row, as: Key{Partition: i, Name: name}}
 			}
 		}
@@ -43,6 +51,15 @@ func archiveKeys(ctx context.Context, p *store.Program, extent Extent, to Archiv
 	}
 	for _, name := range slices.Sorted(maps.Keys(summed)) {
 		if err := archiveSums(ctx, p.Store, summed[name], to); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(tallies)) {
+		sums, err := tallies[name](ctx, p)
+		if err != nil {
+			return err
+		}
+		if err := (Key{Name: name, Fields: fieldsOfSums(sums)}).inPieces(layout.Hash, to.Key); err != nil {
 			return err
 		}
 	}
