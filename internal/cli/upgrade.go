@@ -20,7 +20,7 @@ func (upgradeCommand) Help() string {
 
 func (upgradeCommand) Run(ctx context.Context, p *process) error {
 	p.migrates = true
-	return p.withStore(ctx, embedded.Write, func(s *store.Store) error {
+	return p.withStore(ctx, embedded.Upgrade, func(s *store.Store) error {
 		if err := p.storage.checkUsed(ctx, s); errors.Is(err, errUnused) {
 			fmt.Fprintf(p.stderr, "Nothing to upgrade: %v\n", err)
 			return nil

@@ -31,6 +31,8 @@ const (
 	Write
 	// Create creates a missing file at once.
 	Create
+	// Upgrade is Write that replaces an earlier release's file at once.
+	Upgrade
 )
 
 // maxUsers is about how many users, in all programs together, the engine is meant for.
@@ -72,7 +74,7 @@ func With(ctx context.Context, path string, access Access, options store.Options
 		if f.journal.size == 0 {
 			f.journal.unsaved = engine.dump(f.worthSaving, expiries)
 		}
-		f.journal.due = missing && access == Create
+		f.journal.due = missing && access == Create || !missing && f.journal.size == 0 && access == Upgrade
 		engine.record(f.journal, f.worthSaving, expiries)
 		return f.follow(ctx, use)
 	})
@@ -98,7 +100,7 @@ func lockFile(path string) (*flock.Flock, error) {
 }
 
 // load also takes a backup, which is what the data files of earlier releases are. The
-// first change then replaces it.
+// first save then replaces it.
 func (f *file) load(ctx context.Context) (expiries, error) {
 	content, err := os.ReadFile(f.journal.path)
 	if err != nil {

@@ -2,7 +2,9 @@ package released
 
 import (
 	"net"
+	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daymark/internal/backup"
 	"daymark/internal/testing/apitest"
 	"daymark/internal/testing/redistest"
 	"daymark/internal/testing/storetest"
@@ -162,5 +165,17 @@ func TestABackupIsRestored(t *testing.T) {
 		// A scheduled backup goes on writing to the file that the release wrote.
 		must(t, site, "backup", file)
 		f.checkNextDay(t, site)
+	})
+}
+
+func TestUpgradeReplacesADataFileAtOnce(t *testing.T) {
+	each(t, inFiles, func(t *testing.T, f *fixture) {
+		path := asFile(t, f.DataFile)
+		site := apitest.Site{Flags: []string{"--data", path}}
+		must(t, site, "upgrade")
+		content, err := os.ReadFile(path)
+		require.NoError(t, err)
+		assert.True(t, strings.HasPrefix(string(content), backup.DataFileHeader))
+		f.check(t, serve(t, site))
 	})
 }
