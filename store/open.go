@@ -10,6 +10,7 @@ import (
 	"daymark/store/internal/commit"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
+	"daymark/store/internal/tables"
 )
 
 type (
@@ -86,6 +87,7 @@ func New(client redis.UniversalClient, options Options) (*Store, error) {
 
 func (s *Store) use(redis *conn.Conn) {
 	s.Redis, s.Safety.Redis, s.commits = redis, redis, commit.NewSender(redis, s.Log)
+	s.seats = tables.NewSeats(redis)
 }
 
 func (s *Store) connOptions() conn.Options {

@@ -46,7 +46,7 @@ func (p *Program) SavedRevision() string {
 
 // ContestHome returns where the program's contests keep their seats and results.
 func (p *Program) ContestHome() tables.Home {
-	return tables.Home{Redis: p.Store.Redis, Part: p.Parts[0]}
+	return tables.Home{Redis: p.Store.Redis, Seats: p.Store.seats, Part: p.Parts[0]}
 }
 
 // Stored is false for the default program before anything is written to it.

@@ -20,6 +20,7 @@ import (
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 	"daymark/store/internal/safety"
+	"daymark/store/internal/tables"
 )
 
 // DefaultPrefix starts every key unless another prefix is given.
@@ -57,6 +58,7 @@ type Store struct {
 	programs     sync.Map
 	userLocks    userLocks
 	commits      *commit.Sender
+	seats        *tables.Seats
 	activity     *activity
 	sharedSurvey sharedSurvey
 	// caughtUp maps a program's id to the token of the last catching up that was seen to have ended.

@@ -42,7 +42,7 @@ func (r ranking) eachRecord(ctx context.Context, userIDs []string, visit func(i 
 	if len(userIDs) == 0 {
 		return nil
 	}
-	texts, err := r.reader.records.ask(ctx, r.program, userIDs...)
+	texts, err := r.reader.records.Ask(ctx, r.program, userIDs...)
 	if err != nil {
 		return err
 	}
@@ -73,6 +73,10 @@ func (r ranking) standingOf(userID string, record *checkin.Record) (layout.Stand
 
 // lookUp works from users' records, and leaves out those who are not ranked.
 func (r ranking) lookUp(ctx context.Context, userIDs ...string) (users []listed, err error) {
+	if r.cohort != nil {
+		c, err := r.wholeCohort(ctx)
+		return c.lookUp(userIDs), err
+	}
 	err = r.eachRecord(ctx, userIDs, func(i int, record *checkin.Record) {
 		if standing, ranked := r.standingOf(userIDs[i], record); ranked {
 			users = append(users, listed{standing, record.DisplayName, record.OwnZone})
@@ -81,12 +85,21 @@ func (r ranking) lookUp(ctx context.Context, userIDs ...string) (users []listed,
 	return users, err
 }
 
-// name reads the records of users who were found on the board.
-func (r ranking) name(ctx context.Context, standings []layout.Standing) ([]listed, error) {
-	userIDs, users := make([]string, len(standings)), make([]listed, len(standings))
+func (r ranking) usersOf(standings []layout.Standing) []string {
+	userIDs := make([]string, len(standings))
 	for i, standing := range standings {
 		userIDs[i] = r.userOf(standing)
 	}
+	return userIDs
+}
+
+// name reads the records of users who were found on the board.
+func (r ranking) name(ctx context.Context, standings []layout.Standing) ([]listed, error) {
+	userIDs := r.usersOf(standings)
+	if r.cohort != nil {
+		return r.lookUp(ctx, userIDs...)
+	}
+	users := make([]listed, len(standings))
 	err := r.eachRecord(ctx, userIDs, func(i int, record *checkin.Record) {
 		users[i] = listed{standings[i], record.DisplayName, record.OwnZone}
 	})
@@ -105,7 +118,7 @@ func (r ranking) rank(ctx context.Context, users []listed) ([]Entry, error) {
 	if len(ties) == 0 || r.final != nil {
 		return r.entries(users, nil), nil
 	}
-	counts, err := r.reader.counts.ask(ctx, r, ties...)
+	counts, err := r.count(ctx, ties...)
 	if err != nil {
 		return nil, err
 	}

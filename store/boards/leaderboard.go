@@ -75,7 +75,7 @@ func (l *Leaderboard) Size(ctx context.Context) (int, error) {
 	if final := l.ranking.final; final != nil {
 		return final.Size, nil
 	}
-	counts, err := l.ranking.reader.counts.ask(ctx, l.ranking, layout.LastStanding)
+	counts, err := l.ranking.count(ctx, layout.LastStanding)
 	if err != nil {
 		return 0, err
 	}
@@ -109,7 +109,7 @@ func (l *Leaderboard) Entries(ctx context.Context, first int, after *string) (*E
 			return nil, layout.ErrCursor
 		}
 	}
-	pages, err := l.ranking.reader.pages.ask(ctx, wanted, struct{}{})
+	pages, err := l.ranking.reader.pages.Ask(ctx, wanted, struct{}{})
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,8 @@ type ranking struct {
 	// group. final is set as well once that is frozen.
 	contest checkin.ContestID
 	final   *layout.FinalTable
+	// cohort is set for a league's open table.
+	cohort *cohort
 }
 
 func (r ranking) instant() time.Time { return time.Unix(r.minute*60, 0) }
@@ -59,14 +61,24 @@ func (w window) cut(sorted []layout.Standing) (before, after []layout.Standing) 
 	return sorted[max(0, at-w.before):at], sorted[at:min(len(sorted), at+w.after)]
 }
 
-// near returns the standings in a window, best first. Users spread evenly over the
-// partitions, so it first asks each for little more than twice its share. It asks
-// again for the whole window only if one of them may have more that belong in it.
-func (r ranking) near(ctx context.Context, whole window) (before, after []layout.Standing, err error) {
-	if r.final != nil {
-		after, err = r.finalAfter(ctx, whole.pivot, whole.after)
+// near returns the standings in a window, best first.
+func (r ranking) near(ctx context.Context, w window) (before, after []layout.Standing, err error) {
+	switch {
+	case r.final != nil:
+		after, err = r.finalAfter(ctx, w.pivot, w.after)
 		return nil, after, err
+	case r.cohort != nil:
+		c, err := r.wholeCohort(ctx)
+		before, after = w.cut(c.standings)
+		return before, after, err
+	default:
+		return r.nearInSets(ctx, w)
 	}
+}
+
+// nearInSets first asks each partition for little more than twice its share, since users
+// spread evenly. It asks for the whole window only if one may have more that belong in it.
+func (r ranking) nearInSets(ctx context.Context, whole window) (before, after []layout.Standing, err error) {
 	share := func(n int) int { return min(n, 2*n/len(r.program.Parts)+6) }
 	asked := window{pivot: whole.pivot, before: share(whole.before), after: share(whole.after)}
 	for {
@@ -95,7 +107,16 @@ func (r ranking) near(ctx context.Context, whole window) (before, after []layout
 	}
 }
 
-// countBefore returns how many users sort before each of the ties.
+// count returns how many users sort before each of the ties.
+func (r ranking) count(ctx context.Context, ties ...layout.Standing) ([]int, error) {
+	if r.cohort != nil {
+		c, err := r.wholeCohort(ctx)
+		return c.countBefore(ties), err
+	}
+	return r.reader.counts.Ask(ctx, r, ties...)
+}
+
+// countBefore is count for the ties that all readers of a ranking have asked about.
 func countBefore(ctx context.Context, r ranking, ties []layout.Standing) (counts []int, err error) {
 	for some := range slices.Chunk(ties, tiesPerTurn) {
 		replies, err := r.read(ctx, window{}, some)

@@ -13,6 +13,7 @@ import (
 	"daymark/store"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
+	"daymark/store/internal/shared"
 )
 
 const (
@@ -27,17 +28,17 @@ type Reader struct {
 	store *store.Store
 	turns *semaphore.Weighted
 
-	programs *shared[string, struct{}, *store.Program]
-	records  *shared[*store.Program, string, string]
-	counts   *shared[ranking, layout.Standing, int]
-	pages    *shared[pageOf, struct{}, *EntryPage]
+	programs *shared.Calls[string, struct{}, *store.Program]
+	records  *shared.Calls[*store.Program, string, string]
+	counts   *shared.Calls[ranking, layout.Standing, int]
+	pages    *shared.Calls[pageOf, struct{}, *EntryPage]
 }
 
 // NewReader returns a Reader, which all requests should share.
 func NewReader(s *store.Store) *Reader {
 	r := &Reader{store: s, turns: semaphore.NewWeighted(turnsAtOnce)}
-	r.programs, r.records = share(whole(s.Program)), share(r.readRecords)
-	r.counts, r.pages = share(countBefore), share(whole(readPage))
+	r.programs, r.records = shared.New(whole(s.Program)), shared.New(r.readRecords)
+	r.counts, r.pages = shared.New(countBefore), shared.New(whole(readPage))
 	return r
 }
 
@@ -60,7 +61,7 @@ type Choice struct {
 
 // Leaderboard returns a board as it is now.
 func (r *Reader) Leaderboard(ctx context.Context, choice Choice) (*Leaderboard, error) {
-	programs, err := r.programs.ask(ctx, choice.Program, struct{}{})
+	programs, err := r.programs.Ask(ctx, choice.Program, struct{}{})
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,9 @@ import (
 // Table returns one of a contest's tables. With final it reads that, and else the open one.
 func (r *Reader) Table(p *store.Program, round layout.Round, table checkin.Table, final *layout.FinalTable, viewer Viewer) *Leaderboard {
 	chosen := ranking{reader: r, program: p, board: checkin.Board{Day: round.Period}, group: string(table), contest: round.Contest, final: final}
+	if race, ok := p.RaceByID(round.Contest); ok && race.League != nil && final == nil {
+		chosen.cohort = &cohort{}
+	}
 	return &Leaderboard{chosen, viewer.Of(p)}
 }
 

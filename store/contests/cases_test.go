@@ -195,6 +195,39 @@ func TestADoubleClickTakesOneSeat(t *testing.T) {
 	})
 }
 
+func TestACrowdThatClicksTwiceOnTwoServersFillsEverySeat(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s := newSite(t, engine.OpenAt(t, monday), league())
+		var clicks sync.WaitGroup
+		for _, server := range []site{s, {t, engine.OpenAt(t, monday)}} {
+			for i := range 30 {
+				clicks.Go(func() { server.add(fmt.Sprint("u", i), 1) })
+			}
+		}
+		clicks.Wait()
+		tables := s.tables("league", june(1))
+		assert.Len(t, tables, 10)
+		for _, table := range tables {
+			assert.Len(t, s.entries(&table, 100), 3)
+		}
+	})
+}
+
+func TestADamagedRecordKeepsNobodyElseFromTheirPrize(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s := newSite(t, engine.OpenAt(t, monday), league())
+		s.add("ann", 9)
+		s.add("bob", 2)
+		require.NoError(t, engine.Client(t).Set(t.Context(), s.program().PartitionOf("bob").RecordKey("bob"), "\x03", 0).Err())
+		s.at(june(8), 0)
+		s.close()
+		assert.Equal(t, []string{"final bronze: 1 ann 9"}, s.describe("league", june(1)))
+		assert.Equal(t, 100, s.user("ann").Points)
+	})
+}
+
 func TestNothingIsLeftOfAnErasedUserOrARemovedContest(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {

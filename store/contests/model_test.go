@@ -95,7 +95,7 @@ func (s *story) step(player *naive.Player) {
 		s.erase(player.ID)
 		s.model.Erase(player)
 		delete(s.earned, player)
-		// Nobody comes back within the seconds for which their seat is remembered.
+		// Nobody comes back within the minutes for which their seat is remembered.
 		for _, key := range storetest.Keys(s, s.client, "*}:seat:*") {
 			require.NoError(s, s.client.Del(s.Context(), key).Err())
 		}

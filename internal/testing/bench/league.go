@@ -40,7 +40,8 @@ func leagueSuite(l *lab) {
 	depth := len(l.cleanups)
 	l.checkInsWithLeague(p, plain, server, s)
 	l.cleanUpTo(depth)
-	l.cohortScreens(p, plain, server, s)
+	l.come(s, p, scattered(len(p.ids)), today+1, time.Hour)
+	l.cohortScreens(p, server, s)
 	l.cleanUpTo(depth)
 	l.closeLeague(p, server, s)
 }
@@ -63,7 +64,7 @@ func (l *lab) come(s *store.Store, p population, users []int, day days.Day, limi
 // checkInsWithLeague measures the week's first check-in, which takes a seat, and then a later one.
 func (l *lab) checkInsWithLeague(p population, plain checkin.Program, server *redistest.Server, s *store.Store) {
 	plainServer, plainStore := l.filled(plain, p)
-	measured := scattered(len(p.ids))[:min(len(p.ids), l.size(checkInUsers)*2)]
+	measured := scattered(len(p.ids))[:min(len(p.ids), l.size(checkInUsers))]
 	for i, work := range []string{"the week's first", "a later one"} {
 		day := today + days.Day(i)
 		on := func(name string, server *redistest.Server, s *store.Store) contender {
@@ -74,14 +75,16 @@ func (l *lab) checkInsWithLeague(p population, plain checkin.Program, server *re
 		}
 		results := l.inTurns(on("with a league", server, s), on("without", plainServer, plainStore))
 		l.report.compare("Check in, 1 million users: "+work, perSecond, results[0], results[1], atLeast(0.8))
-		l.come(plainStore, p, measured, day, time.Hour)
-		l.come(s, p, measured, day, time.Hour)
+		if day == today { // The turns ended before all of these had come.
+			l.come(plainStore, p, measured, day, time.Hour)
+			l.come(s, p, measured, day, time.Hour)
+		}
 	}
-	l.come(s, p, scattered(len(p.ids)), today+1, time.Hour)
 }
 
 // cohortScreens reads a size, 30 entries and the user's own, of cohorts and of as many groups.
-func (l *lab) cohortScreens(p population, plain checkin.Program, server *redistest.Server, s *store.Store) {
+func (l *lab) cohortScreens(p population, server *redistest.Server, s *store.Store) {
+	plain := program()
 	plain.GroupLeaderboards, p.groups = []checkin.Ranking{checkin.ByPoints}, max(1, len(p.ids)/cohortSize)
 	groupServer, groupStore := l.filled(plain, p)
 	tables, groups := contests.Reader{Store: s, Boards: boards.NewReader(s)}, boards.NewReader(groupStore)

@@ -17,11 +17,12 @@ import (
 // BenchmarkCheckIn is the check-in suite's load alone, for -cpuprofile. It also
 // reports Redis's processor time, and how much of that goes to sorted sets.
 func BenchmarkCheckIn(b *testing.B) {
-	for name, boards := range map[string][]checkin.Ranking{"boards on": checkin.DefaultRankings, "boards off": nil} {
+	withBoards := program(checkin.DefaultRankings...)
+	for name, rules := range map[string]checkin.Program{"boards on": withBoards, "boards off": program(), "league": withLeague(withBoards)} {
 		b.Run(name, func(b *testing.B) {
 			require.NoError(b, inLab(b.Context(), options{}, nil, func(l *lab) {
 				p := realUsers(b.N, mixedID, program())
-				server, s := l.filled(program(boards...), p)
+				server, s := l.filled(rules, p)
 				users, sorting := scattered(b.N), l.sortingTime(server)
 				b.ReportAllocs()
 				b.ResetTimer()

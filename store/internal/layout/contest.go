@@ -11,7 +11,9 @@ import (
 
 // An open table is a sorted set in each partition, like a board's. Its members start with
 // a stamp, the Unix milliseconds at which the score was reached, so that Redis puts equal
-// scores in that order. The rest of a period's keys lie in the program's first partition.
+// scores in that order. A cohort is small enough to be ranked from its users' records, so
+// its stamps and scores are all 0, and only a user's first score writes to it. The rest of a
+// period's keys lie in the program's first partition.
 
 // StampWidth is the number of bytes before the user's id in a member of a table.
 const StampWidth = 6
@@ -66,10 +68,11 @@ func (p Partition) GroupsKey(r Round) string { return string(p) + "groups:" + r.
 // that are taken in that one, and N:all those in all of them.
 func (p Partition) SeatsKey(r Round) string { return string(p) + "seats:" + r.String() }
 
-// SeatKey holds a user's cohort for a short while, so that a retry takes no second seat.
-func (p Partition) SeatKey(r Round, tier int, userID string) string {
-	return string(p) + "seat:" + r.String() + ":" + Digest(strconv.Itoa(tier), userID)
-}
+// LatestSeatsKey is a hash of the cohorts that users were given a short while ago, by LatestSeatField.
+func (p Partition) LatestSeatsKey(r Round) string { return string(p) + "seat:" + r.String() }
+
+// LatestSeatField holds no id, so an erasure can leave it.
+func LatestSeatField(tier int, userID string) string { return Digest(strconv.Itoa(tier), userID) }
 
 // ResultsKey is a hash of each FinalTable, by the table's name.
 func (p Partition) ResultsKey(r Round) string { return string(p) + "results:" + r.String() }
@@ -90,21 +93,25 @@ func ContestOf(name string) checkin.ContestID {
 }
 
 // contestMembers adds a record's members of a contest's sets, from the first unpaid period on.
-func contestMembers(members []Member, userID string, r *checkin.Record, unpaid Round) []Member {
+func contestMembers(members []Member, userID string, r *checkin.Record, kept KeptBoard) []Member {
 	waits := false
-	for _, entry := range r.Contestant(unpaid.Contest).Entries {
+	for _, entry := range r.Contestant(kept.Contest).Entries {
 		switch {
-		case entry.Period < unpaid.Period:
+		case entry.Period < kept.Day:
 		case !entry.Seated:
 			waits = true
 		case entry.Score > 0 && !r.OffBoards():
-			text := Stamped(entry.ReachedAt.UnixMilli(), userID)
-			set := Round{unpaid.Contest, entry.Period}.Table(entry.Table)
-			members = append(members, Member{Score: float64(-entry.Score) + Fraction(text), Set: set, Text: text})
+			set := Round{kept.Contest, entry.Period}.Table(entry.Table)
+			member := Member{Set: set, Text: Stamped(0, userID)}
+			if !kept.League {
+				member.Text = Stamped(entry.ReachedAt.UnixMilli(), userID)
+				member.Score = float64(-entry.Score) + Fraction(member.Text)
+			}
+			members = append(members, member)
 		}
 	}
 	if waits {
-		members = append(members, Member{Set: Set{Kind: Waiting, Contest: unpaid.Contest}, Text: userID})
+		members = append(members, Member{Set: Set{Kind: Waiting, Contest: kept.Contest}, Text: userID})
 	}
 	return members
 }

@@ -94,7 +94,7 @@ func membersOf(userID string, r *checkin.Record, kept KeptBoards) []Member {
 	}
 	for _, board := range kept {
 		if board.Contest != 0 {
-			members = contestMembers(members, userID, r, Round{board.Contest, board.Day})
+			members = contestMembers(members, userID, r, board)
 			continue
 		}
 		if r.OffBoards() || board.ForGroups && r.GroupOn(board.Board) == "" {

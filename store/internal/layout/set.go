@@ -130,6 +130,7 @@ type KeptBoard struct {
 	ForGroups bool
 	// Contest is set in place of a ranking for a contest's tables, from the period of Day on.
 	Contest checkin.ContestID
+	League  bool
 }
 
 // KeptBoards lists the boards that are on, and can be read today or later.
@@ -150,7 +151,7 @@ func BoardsKeptOn(p *checkin.Program, today days.Day) KeptBoards {
 		add(by, true)
 	}
 	for race := range p.Races() {
-		kept = append(kept, KeptBoard{Board: checkin.Board{Day: race.Unpaid}, Contest: race.ID})
+		kept = append(kept, KeptBoard{Board: checkin.Board{Day: race.Unpaid}, Contest: race.ID, League: race.League != nil})
 	}
 	return kept
 }

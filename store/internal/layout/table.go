@@ -67,7 +67,7 @@ var Table = []Row{
 	{"groups", SortedSet, Kept, OfProgram},
 	{"seats", Hash, Kept, OfProgram},
 	{"results", Hash, Kept, OfProgram},
-	{"seat", String, Temporary, OfProgram},
+	{"seat", Hash, Temporary, OfProgram},
 	{"paid", UnsortedSet, Temporary, OfProgram},
 
 	// Receipts.

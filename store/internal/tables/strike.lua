@@ -1,7 +1,7 @@
--- Replaces the end of one line of a final table, if the table has such a line.
+-- Replaces a user's id in a final table, if the table has it.
 --
 -- KEYS[1] the period's results   ARGV[1] the table
---                                ARGV[2] the line's end
+--                                ARGV[2] the id, as the table spells it
 --                                ARGV[3] what takes its place
 --
 -- Returns nothing.

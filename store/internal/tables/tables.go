@@ -6,28 +6,20 @@ import (
 	"context"
 	_ "embed"
 
-	"github.com/redis/go-redis/v9"
-
 	"daymark/checkin"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 )
 
-var (
-	//go:embed seat.lua
-	seatSource string
-	//go:embed strike.lua
-	strikeSource string
+//go:embed strike.lua
+var strikeSource string
 
-	seatScript, strikeScript = conn.NewScript(seatSource), conn.NewScript(strikeSource)
-)
-
-// seatSeconds outlasts every retry of one write.
-const seatSeconds = 30
+var strikeScript = conn.NewScript(strikeSource)
 
 // Home is where a program's contests keep what all its partitions share.
 type Home struct {
 	Redis *conn.Conn
+	Seats *Seats
 	Part  layout.Partition
 }
 
@@ -47,21 +39,6 @@ func (h Home) Prepare(ctx context.Context, before *checkin.Record, user *checkin
 	return nil
 }
 
-// seat waits for the replicas, since a failover must not give a seat out twice or hide a table from closing.
-func (h Home) seat(ctx context.Context, request checkin.SeatRequest, userID string) (checkin.Table, error) {
-	round := layout.Round{Contest: request.Contest, Period: request.Period}
-	if request.Group != "" {
-		return request.Group, h.Redis.DoConfirmed(ctx, redis.NewIntCmd(ctx, "zadd", h.Part.GroupsKey(round), 0, string(request.Group)))
-	}
-	keys := []string{h.Part.SeatsKey(round), h.Part.SeatKey(round, request.Tier, userID)}
-	call := seatScript.Call(ctx, keys, request.Tier, request.Size, seatSeconds)
-	if err := h.Redis.EvalConfirmed(ctx, seatScript, call); err != nil {
-		return "", err
-	}
-	cohort, err := call.Int()
-	return checkin.Cohort(request.Tier, cohort), err
-}
-
 func (h Home) strikeAll(ctx context.Context, record *checkin.Record, userID string) error {
 	for _, c := range record.Contests {
 		for period, table := range c.Tables() {
@@ -75,6 +52,6 @@ func (h Home) strikeAll(ctx context.Context, record *checkin.Record, userID stri
 
 // Strike takes a user's id out of a final table, and leaves their place empty.
 func (h Home) Strike(ctx context.Context, round layout.Round, table checkin.Table, userID string) error {
-	call := strikeScript.Call(ctx, []string{h.Part.ResultsKey(round)}, string(table), layout.LineEnd(userID), layout.LineEnd(""))
+	call := strikeScript.Call(ctx, []string{h.Part.ResultsKey(round)}, string(table), layout.FinalID(userID), layout.FinalID(""))
 	return h.Redis.EvalConfirmed(ctx, strikeScript, call)
 }

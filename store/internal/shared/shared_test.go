@@ -1,4 +1,4 @@
-package boards
+package shared
 
 import (
 	"context"
@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestThoseWhoAskDuringAReadShareTheNextOne(t *testing.T) {
+func TestThoseWhoAskDuringACallShareTheNextOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var rounds [][]int
 		reply := make(chan struct{})
-		s := share(func(_ context.Context, _ string, questions []int) (answers []int, _ error) {
+		s := New(func(_ context.Context, _ string, questions []int) (answers []int, _ error) {
 			rounds = append(rounds, questions)
 			<-reply
 			for _, question := range questions {
@@ -24,7 +24,7 @@ func TestThoseWhoAskDuringAReadShareTheNextOne(t *testing.T) {
 		var readers sync.WaitGroup
 		ask := func(questions, want []int) {
 			readers.Go(func() {
-				answers, err := s.ask(t.Context(), "board", questions...)
+				answers, err := s.Ask(t.Context(), "board", questions...)
 				assert.NoError(t, err)
 				assert.Equal(t, want, answers)
 			})
@@ -36,7 +36,7 @@ func TestThoseWhoAskDuringAReadShareTheNextOne(t *testing.T) {
 
 		gone, giveUp := context.WithCancel(t.Context())
 		giveUp()
-		_, err := s.ask(gone, "board", 1)
+		_, err := s.Ask(gone, "board", 1)
 		assert.ErrorIs(t, err, context.Canceled)
 
 		close(reply)
