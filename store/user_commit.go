@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"daymark/checkin"
 	"daymark/checkin/days"
@@ -48,7 +47,7 @@ func newCommit(ctx context.Context, change Change, read *reading, user *checkin.
 		encoded = after.Encode()
 	}
 
-	c := &Commit{commit.NewWrite(part, p.Revision(), read.userID, read.record, encoded, p.Store.ChunkBits), read, user}
+	c := &Commit{commit.NewWrite(part, p.Revision(), read.userID, &read.record, encoded, p.Store.ChunkBits), read, user}
 	for _, event := range events {
 		stored, err := layout.EncodeEvent(event, read.userID, receipt.writeID(read.receipts))
 		if err != nil {
@@ -113,29 +112,19 @@ func (c *Commit) bits(index layout.Index, bit int, count int64) {
 	for bitmap := range index.Bitmaps() {
 		c.SetBit(bitmap, bit)
 		if bitmap.Counted() {
-			c.Add(c.partition.CountsKey(), layout.DayField(bitmap.Day), count)
+			c.Add(layout.Bare.CountsKey(), layout.DayField(bitmap.Day), count)
 		}
 	}
 }
 
-// totals adds the steps that count what a rule did in the daily totals and the ledger. Each field
-// takes one step, since a repair can have hundreds of events that add to the same.
+// totals counts what a rule did in the daily totals and the ledger.
 func (c *Commit) totals(user *checkin.User) {
-	var sums []layout.Increment
 	for _, event := range user.Events {
-		for _, next := range layout.IncrementsOf(event) {
-			i := slices.IndexFunc(sums, func(sum layout.Increment) bool { return sum.Day == next.Day && sum.Field == next.Field })
-			if i < 0 {
-				sums = append(sums, next)
-			} else {
-				sums[i].By += next.By
-			}
+		for _, increment := range layout.IncrementsOf(event) {
+			c.AddAnywhere(layout.Bare.TotalsKey(increment.Day), increment.Field, increment.By)
 		}
 	}
-	for _, sum := range sums {
-		c.Add(c.partition.TotalsKey(sum.Day), sum.Field, sum.By)
-	}
 	for _, entry := range layout.LedgerEntries(user.Movements) {
-		c.Add(c.partition.LedgerKey(), entry.Field.String(), entry.Points)
+		c.AddAnywhere(layout.Bare.LedgerKey(), entry.Field.String(), entry.Points)
 	}
 }

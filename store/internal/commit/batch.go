@@ -32,7 +32,7 @@ type batch struct {
 // add takes a write if it fits. The script checks all before it writes any, so no
 // two may depend on the same thing.
 func (b *batch) add(w *Write) bool {
-	arguments := b.arguments + 14 + 4*len(w.checks) + len(w.events) + len(w.keys) + len(w.args)
+	arguments := b.arguments + 15 + 4*len(w.checks) + len(w.events) + 2*len(w.scores) + 3*len(w.sums) + len(w.keys) + len(w.args)
 	if len(b.writes) > 0 && (len(b.writes) == maxWrites || arguments > maxArguments || slices.ContainsFunc(b.writes, w.overlaps)) {
 		return false
 	}
@@ -65,7 +65,7 @@ func (b *batch) call(ctx context.Context, guardKey string, guardNumber int) *red
 		args[counted] = len(keys) - before
 	}
 
-	list(func(_ int, w *Write) { keys, args = append(keys, w.recordKey), append(args, w.was.Text) })
+	list(func(_ int, w *Write) { keys, args = append(keys, w.recordKey), append(args, w.was) })
 	var fenced []layout.Partition
 	list(func(_ int, w *Write) {
 		if !slices.Contains(fenced, w.partition) {
@@ -79,7 +79,7 @@ func (b *batch) call(ctx context.Context, guardKey string, guardNumber int) *red
 	})
 	list(func(number int, w *Write) {
 		if w.isNewcomer() {
-			keys, args = append(keys, w.partition.NextKey()), append(args, number, w.was.Number, w.endOfNumbers())
+			keys, args = append(keys, w.partition.NextKey()), append(args, number, w.number, w.endOfNumbers())
 		}
 	})
 	list(func(_ int, w *Write) {
@@ -90,8 +90,17 @@ func (b *batch) call(ctx context.Context, guardKey string, guardNumber int) *red
 	for _, w := range b.writes {
 		args = append(args, w.will)
 	}
+	var all sums
 	for _, w := range b.writes {
-		keys, args = append(keys, w.keys...), append(append(args, w.userID, len(w.keys)), w.args...)
+		all = all.with(w.sums...)
+		args = append(args, w.userID, len(w.scores), len(w.keys))
+		for _, score := range w.scores {
+			keys, args = append(keys, score.key), append(args, score.value)
+		}
+		keys, args = append(keys, w.keys...), append(args, w.args...)
+	}
+	for _, sum := range all {
+		keys, args = append(keys, string(sum.part)+sum.name), append(args, sum.field, sum.by)
 	}
 	return script.Call(ctx, keys, args...)
 }

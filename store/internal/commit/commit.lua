@@ -13,14 +13,15 @@
 --   streams    the stream   a count, and so many events
 --
 -- Then come the records as they will be ('' deletes one; a newcomer's lacks its
--- number), and for each write the user's id, a count, and so many steps with a key each:
+-- number). Each write then has the user's id and two counts: of its scores, each for
+-- the id in a sorted set, and of its steps, each on one key:
 --
---   rank   score                               of the user's id, in a sorted set
---   add    field, number                       in a hash
 --   bit    offset, 0 or 1                      a newcomer's offset moves with their number
 --   cell   place, value                        in a hash; the place moves likewise
 --   whole  last offset                         makes a bitmap that is missing
 --   do     command, count, those arguments
+--
+-- The keys that are left are hashes, each with a field and a number to add to it.
 --
 -- Returns 0 on a conflict, 2 if a '<' fails, else 1 or the error of a step that failed.
 
@@ -98,18 +99,23 @@ for write = 1, writes do
 end
 at = at + writes
 
--- A script is not rolled back, so one damaged key must not stop the other steps.
+-- A script is not rolled back, so one damaged key must not stop the other commands.
 local result = 1
+local function note(reply)
+  if type(reply) == 'table' and reply.err then
+    result = reply.err
+  end
+end
+
 for write = 1, writes do
-  local userID, last, shift = ARGV[at], k + ARGV[at + 1], shifts[write]
-  at = at + 2
-  for i = k + 1, last do
+  local userID, scores, steps, shift = ARGV[at], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2]), shifts[write]
+  for i = 1, scores do
+    note(try('ZADD', KEYS[k + i], ARGV[at + 2 + i], userID))
+  end
+  k, at = k + scores, at + 3 + scores
+  for i = k + 1, k + steps do
     local key, step, value, reply = KEYS[i], ARGV[at], ARGV[at + 1], nil
-    if step == 'rank' then
-      reply, at = try('ZADD', key, value, userID), at + 2
-    elseif step == 'add' then
-      reply, at = try('HINCRBY', key, value, ARGV[at + 2]), at + 3
-    elseif step == 'bit' then
+    if step == 'bit' then
       reply, at = try('SETBIT', key, shift and value + shift or value, ARGV[at + 2]), at + 3
     elseif step == 'cell' then
       reply, at = try('HSET', key, shift and value + shift or value, ARGV[at + 2]), at + 3
@@ -119,10 +125,12 @@ for write = 1, writes do
       local stop = at + 2 + ARGV[at + 2]
       reply, at = try(value, key, unpack(ARGV, at + 3, stop)), stop + 1
     end
-    if type(reply) == 'table' and reply.err then
-      result = reply.err
-    end
+    note(reply)
   end
-  k = last
+  k = k + steps
+end
+for i = k + 1, #KEYS do
+  note(try('HINCRBY', KEYS[i], ARGV[at], ARGV[at + 1]))
+  at = at + 2
 end
 return result

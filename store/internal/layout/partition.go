@@ -2,6 +2,7 @@ package layout
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -25,6 +26,11 @@ func (k Keys) Partitions(generation string, n int) []Partition {
 		}
 	}
 	return partitions
+}
+
+// SharesGeneration reports whether two partitions are of the same program.
+func (p Partition) SharesGeneration(other Partition) bool {
+	return strings.HasPrefix(string(other), string(p[:strings.IndexByte(string(p), '{')+1]))
 }
 
 // slotOf is Redis Cluster's hash, CRC-16/XMODEM, which go-redis does not export.
