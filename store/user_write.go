@@ -67,6 +67,9 @@ func (s *Store) Write(ctx context.Context, c Change) (*Result, error) {
 // WriteAll applies a rule to some of the program's users, who are read in one round trip
 // and committed in a few. The rule is told which of them it has, and may run for several
 // at once. It returns each user's error.
+//
+// The users queue with those of requests. So a job has an idle Redis to itself, and of
+// a busy one a share that grows with how many users it hands over at a time.
 func (p *Program) WriteAll(ctx context.Context, userIDs []string, reindex bool, rule func(i int, u *checkin.User)) []error {
 	readings, failures := p.readAhead(ctx, userIDs), make([]error, len(userIDs))
 	var writes sync.WaitGroup

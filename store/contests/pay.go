@@ -7,7 +7,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
@@ -170,8 +169,7 @@ func (c closing) seatWaiting(ctx context.Context, race checkin.Race) error {
 	return nil
 }
 
-// writeAll rests after each batch for half as long as it took, which leaves room for check-ins.
-// It passes over a user whose record is damaged, so that they hold nobody else up. Any
+// writeAll passes over a user whose record is damaged, so that they hold nobody else up. Any
 // other failure stops the closing, since it must not cost a winner their prize.
 func (c closing) writeAll(ctx context.Context, userIDs []string, rule func(i int, u *checkin.User)) error {
 	size := usersAtOnce
@@ -179,16 +177,13 @@ func (c closing) writeAll(ctx context.Context, userIDs []string, rule func(i int
 		size = 1
 	}
 	for first := 0; first < len(userIDs); first += size {
-		started, some := time.Now(), userIDs[first:min(first+size, len(userIDs))]
+		some := userIDs[first:min(first+size, len(userIDs))]
 		for _, err := range c.program.WriteAll(ctx, some, false, func(i int, u *checkin.User) { rule(first+i, u) }) {
 			if errors.Is(err, checkin.ErrDamaged) || fault.CodeOf(err) == fault.BadUserInput {
 				c.store.Log.ErrorContext(ctx, "closing a contest passes over a user; run daymark verify", "program", c.program.ID, "error", err)
 			} else if err != nil {
 				return err
 			}
-		}
-		if !c.InOrder {
-			time.Sleep(time.Since(started) / 2)
 		}
 	}
 	return ctx.Err()

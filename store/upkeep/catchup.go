@@ -89,7 +89,6 @@ func catchUp(ctx context.Context, p *store.Program) error {
 }
 
 func catchUpPartition(ctx context.Context, p *store.Program, part layout.Partition) error {
-	var restUntil time.Time
 	for {
 		state := redis.NewStringSliceCmd(ctx, "mget", part.CatchUpKey(), part.NextKey())
 		if err := p.Store.Redis.Do(ctx, state); err != nil {
@@ -104,18 +103,9 @@ func catchUpPartition(ctx context.Context, p *store.Program, part layout.Partiti
 		if err := p.Store.Redis.Do(ctx, userIDs); err != nil {
 			return err
 		}
-		select {
-		case <-time.After(time.Until(restUntil)):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		started := time.Now()
 		if err := catchUpUsers(ctx, p, userIDs.Val()); err != nil {
 			return err
 		}
-		// Check-ins share the round trips of a block's writes, and then have half as
-		// long to themselves. The few commands between two blocks fall in that time.
-		restUntil = time.Now().Add(time.Since(started) / 2)
 		position += layout.IDsPerBlock
 		if position >= population {
 			return p.SaveProgress(ctx, part, layout.CaughtUp)

@@ -21,10 +21,6 @@ func (PointsExpirer) Interval() time.Duration { return 15 * time.Second }
 // WokenBy implements Wakeable.
 func (j PointsExpirer) WokenBy() *store.Signal { return &j.Store.ClockMoved }
 
-// expiryRest is how many times as long as its writes took the PointsExpirer rests. All users'
-// points can expire at the midnight at which they come to check in.
-const expiryRest = 3
-
 // Run implements Job.
 func (j PointsExpirer) Run(ctx context.Context) error {
 	s := j.Store
@@ -32,7 +28,7 @@ func (j PointsExpirer) Run(ctx context.Context) error {
 		if p.PointsExpireMonths == nil {
 			return false, nil
 		}
-		lots := due{set: layout.Set{Kind: layout.Lots}, below: int64(p.Today(ctx)), rest: expiryRest}
+		lots := due{set: layout.Set{Kind: layout.Lots}, below: int64(p.Today(ctx))}
 		return false, unlessDeleted(NewSweeper(s, nil).sweep(ctx, p, lots))
 	})
 }

@@ -18,8 +18,7 @@ import (
 	"daymark/store/internal/layout"
 )
 
-// sweepBatch is how many users are swept at once. Check-ins share round trips
-// with them, so it is what a check-in may have to wait for.
+// sweepBatch is small, since streaks lapse and points expire at the midnight at which users come to check in.
 const sweepBatch = 32
 
 // Sweeper reports the loss of each streak that has expired, sends each reminder that
@@ -69,8 +68,6 @@ type due struct {
 	set layout.Set
 	// below is the lowest score that is not due.
 	below int64
-	// rest is how many times as long as a batch took to wait after it.
-	rest time.Duration
 }
 
 // dueBy lists where the users are who need sweeping.
@@ -106,7 +103,7 @@ func (j Sweeper) sweep(ctx context.Context, p *store.Program, d due) error {
 func (j Sweeper) sweepPartition(ctx context.Context, p *store.Program, part layout.Partition, d due) (damage error) {
 	var swept []string
 	for stuck := 0; ; {
-		began, head := time.Now(), d.read(ctx, part, stuck, sweepBatch)
+		head := d.read(ctx, part, stuck, sweepBatch)
 		if err := p.Store.Redis.Do(ctx, head); err != nil || len(head.Val()) == 0 {
 			return cmp.Or(err, damage)
 		}
@@ -125,9 +122,6 @@ func (j Sweeper) sweepPartition(ctx context.Context, p *store.Program, part layo
 			damage = cmp.Or(damage, err)
 		}
 		swept = head.Val()
-		if len(swept) == sweepBatch {
-			time.Sleep(min(d.rest*time.Since(began), time.Second))
-		}
 	}
 }
 

@@ -143,26 +143,15 @@ func (l *lab) timeLedger() {
 	l.report.state("A year's ledger, 1 million users", "ms", reads[0], atMost(100))
 }
 
-// expirySuite lets a million users' points expire, while check-ins go to a second program.
+// expirySuite lets a million users' points expire.
 func expirySuite(l *lab) {
 	rules := program(checkin.DefaultRankings...)
 	rules.PointsExpireMonths = new(0)
 	p := realUsers(l.size(1_000_000), mixedID, rules)
 	server, s := l.filled(rules, p)
-	load := l.endlessCheckIns(l.store(server, noonOf(today)))
-	var alone []sample
-	for range l.options.Rounds {
-		alone = append(alone, load(l.span(turnLength)))
-	}
-
 	must(s.SetClock(hourOf(days.MonthOf(today).To+1, 0, time.UTC)))
-	start := time.Now()
-	beside, elapsed := l.during(upkeep.PointsExpirer{Store: s}, load), time.Since(start)
+	l.underLoad("A million users' points expire", server, target{}, func() error { return upkeep.PointsExpirer{Store: s}.Run(l.ctx) })
 	if held := got(got(analytics.NewReader(s).Analytics(l.ctx, rules.ID)).PointsHeld(l.ctx)); held != 0 {
 		must(fmt.Errorf("%v points have not expired", held))
 	}
-
-	const work = "A million users' points expire"
-	l.report.state(work+": booking it under load", "s", newSeries("Daymark", sample{value: elapsed.Seconds()}), target{})
-	l.report.compare(work+": check-ins", perSecond, newSeries("meanwhile", beside...), newSeries("before", alone...), atLeast(0.8))
 }
