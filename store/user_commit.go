@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"daymark/checkin"
 	"daymark/checkin/days"
@@ -83,7 +84,7 @@ func newCommit(ctx context.Context, change Change, read *reading, user *checkin.
 
 // index adds the steps that take the derived keys from one record's entries to the next one's.
 func (c *Commit) index(before, after layout.Index, today days.Day) {
-	added, removed := after.Minus(before), before.Minus(after)
+	added, removed := after.BitsBeyond(before), before.BitsBeyond(after)
 	c.bits(removed, 0, -1)
 	c.bits(added, 1, 1)
 	if layout.ChangesPast(added, removed, today) {
@@ -94,12 +95,15 @@ func (c *Commit) index(before, after layout.Index, today days.Day) {
 			c.SetCell(column, value)
 		}
 	}
-	for _, member := range removed.Members {
-		if !added.Lists(member) {
+	for _, member := range before.Members {
+		if !after.Lists(member) {
 			c.Do("ZREM", member.Set.Key(c.partition), member.Text)
 		}
 	}
-	for _, member := range added.Members {
+	for _, member := range after.Members {
+		if slices.Contains(before.Members, member) {
+			continue
+		}
 		if key := member.Set.Key(c.partition); member.Text == c.userID {
 			c.Rank(key, member.Score)
 		} else {

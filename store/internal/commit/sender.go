@@ -21,11 +21,16 @@ var (
 	errSendAlone = errors.New("the batch was refused")
 )
 
-// scriptsAtOnce lets Redis work on one batch while the next is on its way.
-const scriptsAtOnce = 2
+const (
+	// fewScripts may be under way before a write has to queue.
+	fewScripts = 2
+	// enoughWrites leave the queue without waiting for a script to return. Redis then finds
+	// more work when it has answered, instead of idling while Go reads the answers.
+	enoughWrites = 10
+)
 
 // Sender sends writes. A write goes at once if few scripts are under way, and
-// otherwise with all that have queued by the time one returns.
+// otherwise with all that have queued, when they are enough or a script returns.
 type Sender struct {
 	redis  *conn.Conn
 	log    *slog.Logger
@@ -67,7 +72,7 @@ func (s *Sender) Send(ctx context.Context, w *Write) error {
 		s.queues[name] = q
 	}
 	q.waiting = append(q.waiting, waiter{ctx, w, result})
-	if q.senders < scriptsAtOnce {
+	if q.senders < fewScripts || len(q.waiting)%enoughWrites == 0 {
 		q.senders++
 		go s.drain(name, q)
 	}
@@ -82,7 +87,7 @@ func (s *Sender) Send(ctx context.Context, w *Write) error {
 	return err
 }
 
-// drain sends batches until nobody waits. One user's conflict or damaged key refuses
+// drain sends batches for as long as it is needed. One user's conflict or damaged key refuses
 // a whole batch, which writes nothing, so each of its writes is then sent alone.
 func (s *Sender) drain(name layout.Partition, q *queue) {
 	for {
@@ -120,6 +125,10 @@ func answer(waiters []waiter, err error) {
 func (s *Sender) take(name layout.Partition, q *queue) (b batch, taken []waiter) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if q.senders > fewScripts && len(q.waiting) < enoughWrites {
+		q.senders--
+		return b, nil
+	}
 	q.waiting = slices.DeleteFunc(q.waiting, func(w waiter) bool {
 		if err := w.ctx.Err(); err != nil {
 			w.result <- conn.Failure(err)

@@ -63,14 +63,9 @@ func (x Index) Lists(member Member) bool {
 	return slices.ContainsFunc(x.Members, func(own Member) bool { return own.Set == member.Set && own.Text == member.Text })
 }
 
-// Minus returns the entries that other lacks.
-func (x Index) Minus(other Index) Index {
-	return Index{
-		days:    x.days.Minus(other.days),
-		bitmaps: without(x.bitmaps, other.bitmaps),
-		Cells:   without(x.Cells, other.Cells),
-		Members: without(x.Members, other.Members),
-	}
+// BitsBeyond returns the bits that other lacks, and nothing else.
+func (x Index) BitsBeyond(other Index) Index {
+	return Index{days: x.days.Minus(other.days), bitmaps: without(x.bitmaps, other.bitmaps)}
 }
 
 // WithoutShared drops the cells and members that next has too, so that a commit
