@@ -14,6 +14,7 @@ import (
 	"daymark/checkin"
 	"daymark/internal/testing/storetest"
 	"daymark/store"
+	"daymark/store/analytics"
 )
 
 const users = 200
@@ -100,5 +101,36 @@ func TestADamagedStreamFailsOnlyItsOwnPartitionsWrites(t *testing.T) {
 			}
 		}
 		assert.EqualValues(t, users-len(failed), raw.XLen(t.Context(), sound.EventsKey()).Val(), "a batch that is refused leaves no event")
+	})
+}
+
+func TestProgramsThatShareAScriptKeepTheirOwnSums(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		t.Parallel()
+		s, _ := crowded(t, engine, false)
+		storetest.SaveProgram(t, s, "other", func(p *checkin.Program) { p.Partitions = 2 })
+		grants := map[string]int{"default": 1, "other": 1000}
+		var callers sync.WaitGroup
+		for user := range users {
+			for program, points := range grants {
+				callers.Go(func() {
+					_, err := s.Adjust(t.Context(), store.Call{Program: program, UserID: fmt.Sprint(user)}, checkin.Adjustment{Points: points})
+					assert.NoError(t, err)
+				})
+			}
+		}
+		callers.Wait()
+
+		for program, points := range grants {
+			figures, err := analytics.NewReader(s).Analytics(t.Context(), program)
+			require.NoError(t, err)
+			today := storetest.CheckIn(t, s, "first").User.Today
+			books, err := figures.Ledger(t.Context(), today, today)
+			require.NoError(t, err)
+			assert.EqualValues(t, users*points, books.Closing)
+			payouts, err := figures.Payouts(t.Context(), today, today)
+			require.NoError(t, err)
+			assert.EqualValues(t, users*points, payouts[0].PointsAdjusted)
+		}
 	})
 }
