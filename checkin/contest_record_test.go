@@ -1,7 +1,6 @@
 package checkin_test
 
 import (
-	"encoding/hex"
 	"maps"
 	"testing"
 
@@ -12,15 +11,10 @@ import (
 	"daymark/checkin/days"
 )
 
-// storedContestant has a placing with a prize, a past table, and a score of two days. It never changes.
-const storedContestant = "030000000000000000000042760280aee6a10d020288c2020206312e310480b0cae7e967040000020401020206302e3302fac1020102fac10206302e330e0264000002066375700200"
-
+// The sample has a placing with a prize, a past table, and a score of two days.
 func TestAContestantIsStoredWhole(t *testing.T) {
-	data, err := hex.DecodeString(storedContestant)
+	record, _, err := checkin.DecodeRecord(goldenBytes(t, 3)["contestant"])
 	require.NoError(t, err)
-	record, _, err := checkin.DecodeRecord(data)
-	require.NoError(t, err)
-	assert.Equal(t, data, record.Encode())
 
 	p := checkin.NewProgram("default")
 	p.Contests = []checkin.Contest{{Key: "league", Score: "DAYS", Every: "WEEK", Among: "LEAGUE", Terms: checkin.Terms{

@@ -94,7 +94,8 @@ func (u *User) count(before *snapshot, dates days.Set, state DayState) payout {
 	freezes, undone := u.mark(before, dates, state), u.Undone
 	due := u.earnings(&before.Attendance, dates, freezes)
 	if undone != nil && dates.Len() == 1 && dates.Has(undone.Day) {
-		due.lines = u.restore(undone, freezes).lines
+		again := u.restore(undone, freezes)
+		due.lines, due.lots = again.lines, again.lots
 	}
 	return due
 }

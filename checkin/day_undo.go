@@ -15,9 +15,10 @@ type Undone struct {
 	Day, On days.Day
 	// Taken is what the undo really took.
 	Taken Reward
-	// Paid is the payments before it, and Expired is what had expired of them.
-	Paid    Payments
-	Expired []Lot
+	// Lots is where those points were, and Expired is the points that it left because they had expired.
+	Lots, Expired []Lot
+	// Paid is the payments before it.
+	Paid Payments
 }
 
 // UndoDay takes back a check-in or a make-up and, without keepReward, what it was paid.
@@ -54,7 +55,7 @@ func (u *User) UndoDay(day days.Day, keepReward bool) Outcome {
 
 // uncount is the reverse of count and payOut, and returns what it took.
 func (u *User) uncount(day days.Day, keepReward bool) *Reward {
-	before, undone := u.snapshot(), &Undone{Day: day, On: u.Today, Paid: u.Paid, Expired: u.Expired}
+	before, undone := u.snapshot(), &Undone{Day: day, On: u.Today, Paid: u.Paid}
 	u.setState(days.Of(day), StateMissed)
 	u.excuseUnjudged(days.Range{From: day, To: day})
 	u.judgeAgain(before, day)
@@ -70,7 +71,9 @@ func (u *User) uncount(day days.Day, keepReward bool) *Reward {
 	if u.mayHaveBeenPaid() {
 		u.Undone = undone
 	}
+	lots, expired := u.Lots, u.Expired
 	taken := u.payOut(due)
+	undone.Lots, undone.Expired = addLots(lots, -1, u.Lots...), addLots(expired, -1, u.Expired...)
 	if taken != nil {
 		undone.Taken = taken.negated()
 	}
@@ -80,8 +83,7 @@ func (u *User) uncount(day days.Day, keepReward bool) *Reward {
 // restore returns what an undo took, beside the freezes that came back, and remembers
 // the payments as they were before it. Only a make-up's cost stays spent.
 func (u *User) restore(undone *Undone, freezes int) (due payout) {
-	u.Paid = undone.Paid
-	u.rememberExpired(undone.Expired)
+	u.Paid, u.Expired = undone.Paid, addLots(u.Expired, 1, undone.Expired...)
 	u.forgetOldPayments()
 	u.Paid = u.Paid.clone()
 	if i, found := u.Paid.find(undone.Day); found {
@@ -89,6 +91,7 @@ func (u *User) restore(undone *Undone, freezes int) (due payout) {
 	}
 	due.add(Reward{Freezes: freezes}, 0, nil)
 	due.add(undone.Taken, 0, nil)
+	due.lots = without(undone.Lots, func(lot Lot) bool { return lot.LastDay < u.programDate() })
 	return due
 }
 

@@ -190,12 +190,12 @@ func (s *story) Read(_ string, dates days.Range) naive.State {
 	}
 	quote, err := u.QuoteClaim(checkin.Order{Gift: naive.Wheel, Keyed: true})
 	require.NoError(s.t, err)
-	state.Wheel, state.ExpiringPoints = quote.Status, []naive.ExpiringPoints{}
+	state.Wheel, state.ExpiringPoints = quote.Status, []checkin.Lot{}
 	if _, left := quote.Pick(s.gone); !left && quote.Status == checkin.StatusClaimed {
 		state.Wheel = checkin.StatusSoldOut
 	}
 	for _, lot := range u.ExpiringPoints() {
-		state.ExpiringPoints = append(state.ExpiringPoints, naive.ExpiringPoints{LastDay: lot.LastDay, Points: lot.Points})
+		state.ExpiringPoints = append(state.ExpiringPoints, checkin.Lot{LastDay: lot.LastDay, Points: lot.Points})
 	}
 	if !u.LastCheckInAt.IsZero() {
 		state.LastCheckInAt = &u.LastCheckInAt

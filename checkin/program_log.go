@@ -79,7 +79,7 @@ func (u *User) applyLog() {
 		u.closeDays()
 
 		then.PointsExpireMonths = entry.ExpireMonths
-		u.changeExpiry()
+		u.followExpiry()
 		if entry.GoalBefore != nil {
 			u.keepGoal(*entry.GoalBefore)
 		}

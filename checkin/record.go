@@ -86,6 +86,9 @@ type Record struct {
 	Claims      []Claim
 	// Purchases counts the claims of gifts that can be had at any time.
 	Purchases int
+	// Began is when the record was first written, if the program had a wheel then. It goes
+	// into the draws of gifts, so that a user who is erased cannot play a win again.
+	Began time.Time
 	// Lots holds the points by their last day, soonest first, while points expire.
 	// Expired holds the lots that did, for as long as their payments can be taken back.
 	Lots, Expired []Lot

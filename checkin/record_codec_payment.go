@@ -28,23 +28,25 @@ const lags = 4
 // holds the points and PaidOn. A head below zero is inverted, and flags follow it.
 func (c *codec) payment(p, last *Payment) {
 	lag := int(p.PaidOn-p.Day) + 1
-	var apart, late, placed, goods, bonuses, bought bool
+	var apart, late, placed, goods, bonuses, bought, dated bool
 	if !c.reading {
 		apart, late = p.Day != last.Day+1, lag < 0 || lag >= lags
 		placed = p.By != last.By || p.Place != last.nextPlace() || p.DrawnAt != 0
 		goods = p.Reward.Freezes != 0 || p.Reward.MakeUpCards != 0 || len(p.Reward.Items) > 0
 		bonuses, bought = p.Bonuses != nil, p.Cost != Cost{}
+		dated = p.Lot != last.Lot || p.BonusLot != last.BonusLot
 	}
 	head := p.Reward.Points*lags + min(max(0, lag), lags-1)
-	if apart || late || placed || goods || bonuses || bought {
+	if apart || late || placed || goods || bonuses || bought || dated {
 		head = ^head
 	}
 	if integer(c, &head); head < 0 {
 		head = ^head
-		c.flags(&apart, &late, &placed, &goods, &bonuses, &bought)
+		c.flags(&apart, &late, &placed, &goods, &bonuses, &bought, &dated)
 	}
 	if c.reading {
 		p.Day, p.By, p.Place, p.Reward.Points = last.Day+1, last.By, last.nextPlace(), head/lags
+		p.Lot, p.BonusLot = last.Lot, last.BonusLot
 	}
 	if apart {
 		c.day(&p.Day)
@@ -70,6 +72,14 @@ func (c *codec) payment(p, last *Payment) {
 		c.count(&p.Cost.Cards)
 		c.day(&p.Cost.Month)
 	}
+	if dated {
+		c.day(&p.Lot)
+		// The two are mostly the same, so their difference takes a byte.
+		later := p.BonusLot - p.Lot
+		if integer(c, &later); c.reading {
+			p.BonusLot = p.Lot + later
+		}
+	}
 	c.damaged = c.damaged || last.Day != 0 && p.Day <= last.Day || p.Day > days.MaxStored || (p.By == "") != (p.Place == 0)
 }
 
@@ -87,7 +97,7 @@ func (c *codec) paidMilestone(m *PaidMilestone) {
 	c.count(&m.Turn)
 	c.day(&m.In)
 	c.day(&m.Day)
-	c.day(&m.PaidOn)
+	c.day(&m.Lot)
 	c.reward(&m.Reward)
 	c.damaged = c.damaged || m.Days == 0
 }

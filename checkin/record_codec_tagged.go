@@ -39,11 +39,13 @@ func (r *Record) tagged(c *codec) {
 	c.field(27, r.Purchases != 0, func() { integer(c, &r.Purchases) })
 	c.field(28, r.Undone != nil && len(r.Undone.Expired) > 0, func() { list(c, &present(&r.Undone).Expired, c.lot) })
 	c.field(29, len(r.References) > 0, func() { list(c, &r.References, c.text) })
+	c.field(30, r.Undone != nil && len(r.Undone.Lots) > 0, func() { list(c, &present(&r.Undone).Lots, c.lot) })
 
 	c.field(33, len(r.Contests) > 0, func() { list(c, &r.Contests, c.contestant) })
 
 	c.field(40, r.Suspended, func() { c.flags(&r.Suspended) })
 	c.field(42, r.ImportedPoints != 0, func() { integer(c, &r.ImportedPoints) })
+	c.field(43, !r.Began.IsZero(), func() { c.instant(&r.Began) })
 }
 
 func (c *codec) amount(entry *DayAmount) {

@@ -47,10 +47,9 @@ func (u *User) book(kind LedgerKind, category string, points int) {
 	if points == 0 {
 		return
 	}
-	today := u.programDate()
 	u.Points += points
-	u.fitLots(today)
-	u.Movements = append(u.Movements, Movement{Day: today, Kind: kind, Category: category, Points: points})
+	u.fitLots()
+	u.Movements = append(u.Movements, Movement{Day: u.programDate(), Kind: kind, Category: category, Points: points})
 }
 
 // programDate returns today in the program's zone, by which points are booked.
@@ -77,12 +76,12 @@ func (u *User) pay(rewards ...Reward) *Reward {
 	return paid.orNil()
 }
 
-// takeBack is the reverse of a pay on that date of the program, and answers in
+// takeBack is the reverse of a pay into that lot, and answers in
 // negative numbers. It can leave points below zero, but takes no point that has
 // expired, and freezes and cards only as far as the user holds them.
-func (u *User) takeBack(paidOn days.Day, rewards ...Reward) *Reward {
-	taken := sum(rewards).atMost(MaxBalance+u.Points, u.Freezes, u.MakeUpCards)
-	taken.Points = u.drainPayment(paidOn, taken.Points)
+func (u *User) takeBack(lot days.Day, reward Reward) *Reward {
+	taken := reward.atMost(MaxBalance+u.Points, u.Freezes, u.MakeUpCards)
+	taken.Points = u.drainPayment(lot, taken.Points)
 	taken = taken.negated()
 	u.credit(LedgerReward, "", taken)
 	u.PointsEarned = max(0, u.PointsEarned+taken.Points)

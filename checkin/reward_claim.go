@@ -48,7 +48,7 @@ func (u *User) QuoteClaim(order Order) (ClaimQuote, error) {
 	if q.Status != StatusClaimed {
 		return q, nil
 	}
-	q.ticket = ticket{list: "gifts", index: index, turn: u.Purchases}
+	q.ticket = ticket{list: "gifts", index: index, turn: u.Purchases, began: u.Began}
 	if gift.Every != AnyTime {
 		q.claim = u.claimFor(gift)
 		q.ticket.day, q.ticket.turn = q.claim.Day, q.claim.Hours

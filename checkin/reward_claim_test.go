@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -98,4 +99,24 @@ func TestEachPurchaseDrawsAgainButARefusalDoesNot(t *testing.T) {
 	}
 	assert.Subset(t, spins(0), []string{"a", "b", "c"})
 	assert.Equal(t, spins(0), spins(1))
+}
+
+func TestAUserWhoIsErasedAndComesBackDrawsAnew(t *testing.T) {
+	for _, every := range []checkin.Interval{checkin.AnyTime, checkin.Once, "DAY"} {
+		s, prizes := newStory(t, wheel(every)).at("06-01"), map[string]bool{}
+		for range 60 {
+			s.now = s.now.Add(time.Second)
+			s.adjust(2, 0)
+			spin := func(u *checkin.User) (checkin.Outcome, error) {
+				return u.Claim(checkin.Order{Gift: "wheel", Keyed: true}, checkin.Gone{})
+			}
+			lost, err := spin(s.user())
+			require.NoError(t, err)
+			s.now = s.now.Add(time.Second)
+			require.Equal(t, lost, s.try(spin), "a retry draws the same")
+			prizes[*lost.Prize] = true
+			s.write((*checkin.User).Erase)
+		}
+		assert.Len(t, prizes, 3, every)
+	}
 }

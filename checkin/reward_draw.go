@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"daymark/checkin/days"
 )
@@ -20,12 +21,15 @@ type ticket struct {
 	day   days.Day
 	// turn tells apart one day's draws of a reward: a gift's hours, or a milestone's multiples.
 	turn int
+	// began is set for a gift, if the record has it.
+	began time.Time
 }
 
 // forPrize returns the ticket for one of the two draws that concern a prize. It goes by
 // keys, so that putting gifts or prizes in another order draws nothing again.
 func (t ticket) forPrize(draw string, gift Gift, prize GiftPrize) ticket {
-	return ticket{list: fmt.Sprintf("%s %q %q", draw, gift.Key, prize.Key), day: t.day, turn: t.turn}
+	t.list, t.index = fmt.Sprintf("%s %q %q", draw, gift.Key, prize.Key), 0
+	return t
 }
 
 // luck says how draws come out. Only a preview sets it.
@@ -60,6 +64,9 @@ func (u *User) draw(reward Reward, t ticket) Reward {
 // roll returns a ticket's 64 random bits.
 func (u *User) roll(t ticket) uint64 {
 	mac := hmac.New(sha256.New, []byte(u.Program.DrawSecret))
+	if !t.began.IsZero() {
+		mac.Write(fmt.Appendf(nil, "%d ", t.began.UnixMilli()))
+	}
 	mac.Write(fmt.Appendf(nil, "%s %d %d %d %s", t.list, t.index, t.day, t.turn, u.UserID))
 	return binary.BigEndian.Uint64(mac.Sum(nil))
 }

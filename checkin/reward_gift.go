@@ -35,6 +35,9 @@ func (g Gift) Scarce() bool {
 	return g.Stock != nil || slices.ContainsFunc(g.Prizes, func(prize GiftPrize) bool { return prize.Stock != nil })
 }
 
+// isWheel reports whether the gift draws a prize, or draws points as often as the user pays.
+func (g Gift) isWheel() bool { return len(g.Prizes) > 0 || g.Every == AnyTime && g.Reward.drawn() }
+
 // pays reports whether the gift's own reward, or any prize, is of that kind.
 func (g Gift) pays(kind func(Reward) bool) bool {
 	return kind(g.Reward) || slices.ContainsFunc(g.Prizes, func(prize GiftPrize) bool { return prize.Reward != nil && kind(*prize.Reward) })

@@ -114,10 +114,10 @@ func (u *User) addMilestones(due *payout, before *Attendance, changed, counted d
 				if u.wasPaid(milestone, turn, r.whole) {
 					continue
 				}
-				paid := PaidMilestone{Milestone: milestone, Turn: turn, In: changed.Next(max(r.whole.From, changed.Span().From)), Day: u.Today, PaidOn: u.programDate()}
+				paid := PaidMilestone{Milestone: milestone, Turn: turn, In: changed.Next(max(r.whole.From, changed.Span().From)), Day: u.Today}
 				due.milestones = append(due.milestones, milestone)
-				due.add(u.draw(milestone.Reward, draw), 0, func(credited Reward) {
-					paid.Reward, paid.Tag = credited, nil
+				due.add(u.draw(milestone.Reward, draw), u.newLot(), func(credited Reward, lot days.Day) {
+					paid.Reward, paid.Lot, paid.Tag = credited, lot, nil
 					u.Paid.Milestones = append(u.Paid.Milestones, paid)
 				})
 				draw.turn++
@@ -186,7 +186,7 @@ func (u *User) reviewMilestones(due *payout, review func(*PaidMilestone) (stands
 		if review(&paid) || due == nil {
 			kept = append(kept, paid)
 		} else {
-			due.add(paid.Reward.negated(), paid.PaidOn, nil)
+			due.add(paid.Reward.negated(), paid.Lot, nil)
 		}
 	}
 	u.Paid.Milestones = kept

@@ -13,20 +13,22 @@ type payout struct {
 	bonuses    []Bonus
 	// onlyGains forgives each currency and item whose net is below zero.
 	onlyGains bool
+	// lots says where its points go, if they are not new.
+	lots []Lot
 }
 
 // line is one part of a payout. What goes back is negative.
 type line struct {
 	change Reward
-	// paidOn is the program's date of the payment that it corrects.
-	paidOn days.Day
-	// remember, if it is set, is given the change less what did not fit.
-	remember func(Reward)
+	// lot is that of the payment which it makes or corrects.
+	lot days.Day
+	// remember, if it is set, is given the change less what did not fit, and the payment's lot.
+	remember func(Reward, days.Day)
 }
 
-func (p *payout) add(change Reward, paidOn days.Day, remember func(Reward)) {
+func (p *payout) add(change Reward, lot days.Day, remember func(Reward, days.Day)) {
 	if !change.empty() {
-		p.lines = append(p.lines, line{change, paidOn, remember})
+		p.lines = append(p.lines, line{change, lot, remember})
 	}
 }
 
@@ -38,8 +40,11 @@ func (u *User) payOut(due payout) *Reward {
 		return nil
 	}
 	changes := make([]Reward, len(due.lines))
+	var soonestLoss days.Day
 	for i, line := range due.lines {
-		changes[i] = line.change
+		if changes[i] = line.change; line.change.Points < 0 {
+			soonestLoss = soonerLot(soonestLoss, line.lot)
+		}
 	}
 	total := net(changes...)
 
@@ -53,24 +58,31 @@ func (u *User) payOut(due payout) *Reward {
 		for _, line := range due.lines {
 			if points := min(owed.Points, -line.change.Points); points > 0 {
 				owed.Points -= points
-				note(u.takeBack(line.paidOn, Reward{Points: points}))
+				note(u.takeBack(line.lot, Reward{Points: points}))
 			}
 		}
-		note(u.takeBack(u.programDate(), owed))
+		note(u.takeBack(0, owed))
 	}
 	gains := total.gains()
 	dropped := net(gains, u.fitting(gains).negated())
+	if len(due.lots) > 0 {
+		u.Lots = addLots(u.Lots, 1, due.lots...)
+	}
 	note(u.pay(gains))
 
 	// The last lines are the ones that did not fit.
 	for _, line := range slices.Backward(due.lines) {
+		if line.change.Points > 0 {
+			// Its points may be those that another line loses, which must not be taken once they have expired.
+			line.lot = soonerLot(line.lot, soonestLoss)
+		}
 		if !dropped.empty() {
 			cut := line.change.gains().atMost(dropped.Points, dropped.Freezes, dropped.MakeUpCards)
 			cut.Items = nil
 			line.change, dropped = net(line.change, cut.negated()), net(dropped, cut.negated())
 		}
 		if line.remember != nil {
-			line.remember(line.change)
+			line.remember(line.change, line.lot)
 		}
 	}
 	return net(done...).orNil()

@@ -24,13 +24,14 @@ type Payment struct {
 	// PaidOn is the program's date when it was credited.
 	PaidOn days.Day
 	Step
-	Bonuses *Reward
-	Cost    Cost
+	Bonuses  *Reward
+	BonusLot days.Day
+	Cost     Cost
 }
 
 func (p Payment) paid() bool { return p.Place > 0 || p.Bonuses != nil }
 
-// Step is a step of the cycle that was paid. Its zero value is none.
+// Step is a step of the cycle that was paid. One with no Place is none.
 type Step struct {
 	// Place is the count, of the measure By, that it was paid for.
 	By    Measure
@@ -38,6 +39,7 @@ type Step struct {
 	// DrawnAt is the place whose draw it keeps, if it has moved since.
 	DrawnAt int
 	Reward  Reward
+	Lot     days.Day
 }
 
 // PaidMilestone is a milestone that was paid, with the reward as it was credited.
@@ -47,8 +49,9 @@ type PaidMilestone struct {
 	Turn int
 	// In is a day of the run, week or month that it was paid for.
 	In days.Day
-	// Day and PaidOn are the user's and the program's date when it was credited.
-	Day, PaidOn days.Day
+	// Day is the user's date when it was credited.
+	Day days.Day
+	Lot days.Day
 }
 
 func (p Payments) empty() bool { return len(p.Days) == 0 && len(p.Milestones) == 0 }
@@ -71,9 +74,14 @@ func (p Payments) find(day days.Day) (index int, found bool) {
 func (u *User) remember(day days.Day) *Payment {
 	i, found := u.Paid.find(day)
 	if !found {
-		u.Paid.Days = slices.Insert(u.Paid.Days, i, Payment{Day: day, PaidOn: u.programDate()})
+		u.Paid.Days = slices.Insert(u.Paid.Days, i, u.newPayment(day))
 	}
 	return &u.Paid.Days[i]
+}
+
+func (u *User) newPayment(day days.Day) Payment {
+	lot := u.newLot()
+	return Payment{Day: day, PaidOn: u.programDate(), Step: Step{Lot: lot}, BonusLot: lot}
 }
 
 // knowsPayment reports whether it is known what a counted day was paid.
@@ -115,4 +123,5 @@ func (u *User) forgetOldPayments() {
 	if u.Undone != nil && u.Undone.On < oldest {
 		u.Undone = nil
 	}
+	u.forgetExpired()
 }

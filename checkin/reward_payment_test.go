@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"daymark/checkin"
-	"daymark/checkin/days"
 )
 
 func fiveADay(p *checkin.Program) { p.LateDays, p.Cycle = 7, []checkin.Reward{{Points: 5}} }
@@ -29,6 +28,7 @@ func TestRememberedPaymentsAreSmall(t *testing.T) {
 	for _, most := range []int{50, 2000, 250_000} {
 		for _, zone := range []string{"UTC", "Pacific/Auckland", "America/Los_Angeles"} {
 			s := newStory(t, func(p *checkin.Program) {
+				p.PointsExpireMonths = new(12)
 				p.Cycle = []checkin.Reward{{Points: most / 10}, {Points: most / 2, PointsUpTo: &most}, {Points: most}}
 			})
 			s.at("01-01").move(zone)
@@ -131,32 +131,4 @@ func TestAFreezeThatMovesToAnotherDayIsNotPaidAgain(t *testing.T) {
 	s.checkInDaily("06-01", "10111")
 	s.adjust(0, -1)
 	assert.Nil(t, s.makeUp("06-02", true).Reward)
-}
-
-func TestRecordVersion3HoldsPayments(t *testing.T) {
-	coupon := checkin.Reward{Points: 50, Freezes: 1, Items: []checkin.Item{{Name: "coupon", Quantity: 1}}}
-	step := func(place, points int) checkin.Step {
-		return checkin.Step{By: checkin.MeasureStreak, Place: place, Reward: checkin.Reward{Points: points}}
-	}
-	paid := checkin.Payments{
-		Days: []checkin.Payment{
-			{Day: date("05-01"), PaidOn: date("05-01"), Step: step(1, 5)},
-			{Day: date("05-02"), PaidOn: date("05-01"), Step: step(2, 500)},
-			{Day: date("05-03"), PaidOn: date("05-09"), Cost: checkin.Cost{Points: 30, Month: date("05-01")}},
-			{Day: date("05-05"), PaidOn: date("05-05"), Step: checkin.Step{By: checkin.MeasureStreak, Place: 5, DrawnAt: 1, Reward: coupon}, Bonuses: &coupon},
-		},
-		Milestones: []checkin.PaidMilestone{{
-			Milestone: checkin.Milestone{Measure: checkin.MeasureWeekDays, Days: 3, Repeats: true, Reward: coupon},
-			Turn:      1, In: date("05-03"), Day: date("05-09"), PaidOn: date("05-09"),
-		}},
-	}
-	records := map[string]checkin.Record{
-		"paid": {Paid: paid, KnownFrom: date("04-01"), Undone: &checkin.Undone{Day: date("05-04"), On: date("05-09"), Taken: coupon, Paid: paid}},
-		"judged": {
-			Spared: days.Of(date("05-02")), Goals: []checkin.DayAmount{{Day: date("05-09"), Amount: 20}},
-			PaidSkips: days.Of(date("05-06")), FreeSkipOn: date("05-04"), MovedAt: instant("05-09 08:00"),
-			FormerGroups: []checkin.FormerGroup{{Group: "owls", LeftOn: date("05-04")}},
-		},
-	}
-	testGolden(t, 3, records)
 }

@@ -55,17 +55,18 @@ func (u *User) addDay(due *payout, day days.Day, counted days.Set) {
 			u.Paid.Days[i].Cost = Cost{}
 			return
 		}
-		*u.remember(day) = Payment{Day: day, PaidOn: u.programDate()}
+		*u.remember(day) = u.newPayment(day)
 	}
 	p := u.Program
 	if u.MadeUp.Has(day) && !p.MakeUp.PaysCycle {
 		return
 	}
 	var step Reward
+	lot := u.newLot()
 	if len(p.Cycle) > 0 {
 		place := u.placeOf(day, counted)
-		step, u.remember(day).Step = u.stepAt(day, place, place), Step{By: p.CycleBy, Place: place}
-		due.add(step, 0, func(paid Reward) { u.remember(day).Reward = paid })
+		step, u.remember(day).Step = u.stepAt(day, place, place), Step{By: p.CycleBy, Place: place, Lot: lot}
+		due.add(step, lot, func(paid Reward, lot days.Day) { u.remember(day).Reward, u.remember(day).Lot = paid, lot })
 	}
 	var bonuses []Reward
 	for i, bonus := range p.Bonuses {
@@ -79,9 +80,9 @@ func (u *User) addDay(due *payout, day days.Day, counted days.Set) {
 		reward.Points += step.Points * bonus.Percent / 100
 		bonuses, due.bonuses = append(bonuses, reward), append(due.bonuses, bonus)
 	}
-	due.add(sum(bonuses), 0, func(paid Reward) {
+	due.add(sum(bonuses), lot, func(paid Reward, lot days.Day) {
 		if !paid.empty() {
-			u.remember(day).Bonuses = &paid
+			u.remember(day).Bonuses, u.remember(day).BonusLot = &paid, lot
 		}
 	})
 }
@@ -103,7 +104,7 @@ func (u *User) takeDay(due *payout, day days.Day) {
 	}
 	undone := u.Paid.Days[i]
 	if undone.Bonuses != nil {
-		due.add(undone.Bonuses.negated(), undone.PaidOn, nil)
+		due.add(undone.Bonuses.negated(), undone.BonusLot, nil)
 	}
 	last := &u.Paid.Days[i]
 	if undone.Place > 0 && undone.By != MeasureStreak {
@@ -114,7 +115,7 @@ func (u *User) takeDay(due *payout, day days.Day) {
 			}
 		}
 	}
-	due.add(last.Reward.negated(), last.PaidOn, nil)
+	due.add(last.Reward.negated(), last.Lot, nil)
 	last.Step = undone.Step
 	u.Paid.Days = slices.Delete(u.Paid.Days, i, i+1)
 }

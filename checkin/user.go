@@ -3,6 +3,7 @@ package checkin
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"daymark/checkin/days"
@@ -37,6 +38,9 @@ type User struct {
 func NewUser(userID string, record Record, program *Program, now time.Time) (*User, error) {
 	u := &User{Record: record, UserID: userID, Program: program}
 	u.Now = days.Later(now.Truncate(time.Millisecond).UTC(), record.WrittenAt)
+	if !u.HasRecord() && slices.ContainsFunc(program.Gifts, Gift.isWheel) {
+		u.Began = u.Now
+	}
 	if err := u.locate(); err != nil {
 		return nil, fmt.Errorf("user %q: %w", userID, err)
 	}

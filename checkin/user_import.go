@@ -105,6 +105,7 @@ func (u *User) Import(past Past) (added int, done bool, err error) {
 	u.takeDays(merged, changes)
 	u.CheckedIn, u.FirstDayUnknown, u.LastCheckInAt = u.CheckedIn.Minus(held), unknown, days.Later(u.LastCheckInAt, lastAt)
 	u.carryOver(past, history, u.counted().Minus(before.counted()))
+	u.expirePoints()
 	u.followBalance(past.Points)
 
 	changed := u.Changed || added > 0 || unknown != before.FirstDayUnknown || lastAt.After(before.LastCheckInAt) ||

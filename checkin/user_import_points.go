@@ -10,7 +10,6 @@ func (u *User) followBalance(there *int) {
 		return
 	}
 	if u.ImportedPoints != unknownPoints {
-		u.expirePoints()
 		floor := min(u.Points, 0)
 		u.importPoints(min(max(u.Points+*there-u.ImportedPoints, floor), MaxBalance))
 	}

@@ -176,7 +176,7 @@ func (u *User) undo(day days.Day, keepReward bool) Answer {
 	everPaid := u.world.everPaid || u.earned > 0
 	reward := u.settle(owed, true)
 	if u.lastUndo = nil; everPaid {
-		u.lastUndo = &undoing{day, u.today, goodsOf(reward), before.memory}
+		u.lastUndo = &undoing{day, u.today, goodsOf(reward), before.less(u.purse), before.memory}
 	}
 	u.report(checkin.Event{Type: "DAY_UNDONE", Date: &day, Reward: reward})
 	return Answer{Status: "UNDONE", Reward: reward}

@@ -86,8 +86,8 @@ func (u *User) reachMilestones(b *bill, before *User) {
 				if orNil(milestone.Reward) == nil {
 					continue
 				}
-				b.add(goodsOf(&milestone.Reward), 0, func(paid goods) {
-					u.milestonesPaid = append(u.milestonesPaid, paidMilestone{milestone, turn, day, u.today, u.world.Today(), paid})
+				b.add(goodsOf(&milestone.Reward), u.world.lastDay(), func(paid goods, lot days.Day) {
+					u.milestonesPaid = append(u.milestonesPaid, paidMilestone{milestone, turn, day, u.today, lot, paid})
 				})
 			}
 		}
@@ -136,7 +136,7 @@ func (u *User) review(b *bill, stands func(*paidMilestone) bool) {
 		if stands(&m) || b == nil {
 			u.milestonesPaid = append(u.milestonesPaid, m)
 		} else {
-			b.add(goods{}.plus(-1, m.paid), m.on, nil)
+			b.add(goods{}.plus(-1, m.paid), m.lot, nil)
 		}
 	}
 }

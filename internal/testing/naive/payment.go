@@ -65,7 +65,8 @@ type memory struct {
 type payment struct {
 	on days.Day
 	step
-	bonuses goods
+	bonuses  goods
+	bonusLot days.Day
 	// A make-up took a card, or else points and one of a month's quota.
 	card   bool
 	price  int
@@ -76,14 +77,15 @@ type step struct {
 	by    checkin.Measure
 	place int
 	paid  goods
+	lot   days.Day
 }
 
 // paidMilestone was paid for the turn-th time that the count which holds the day in reached it.
 type paidMilestone struct {
 	checkin.Milestone
-	turn        int
-	in, day, on days.Day
-	paid        goods
+	turn         int
+	in, day, lot days.Day
+	paid         goods
 }
 
 func (m memory) clone() memory { return memory{maps.Clone(m.payments), slices.Clone(m.milestonesPaid)} }
@@ -92,6 +94,8 @@ func (m memory) clone() memory { return memory{maps.Clone(m.payments), slices.Cl
 type undoing struct {
 	day, on days.Day
 	taken   goods
+	// from has the lots that it found those points in, and those that it did not take.
+	from purse
 	memory
 }
 
@@ -138,16 +142,18 @@ type bill struct {
 	// luck is how many more points a draw can add, to the entry lucky.
 	luck, lucky int
 	occasion    string
+	// back has the points that an undo took, if the call counts its day again.
+	back purse
 }
 
 type entry struct {
 	goods
-	on       days.Day
-	remember func(goods)
+	lot      days.Day
+	remember func(goods, days.Day)
 }
 
-func (b *bill) add(a goods, on days.Day, remember func(goods)) {
-	b.entries = append(b.entries, entry{a, on, remember})
+func (b *bill) add(a goods, lot days.Day, remember func(goods, days.Day)) {
+	b.entries = append(b.entries, entry{a, lot, remember})
 }
 
 func (b *bill) net() goods {
@@ -156,6 +162,18 @@ func (b *bill) net() goods {
 		net = net.plus(1, entry.goods)
 	}
 	return net
+}
+
+// lotAfter returns an entry's lot once it is paid. Points that it gains may be those
+// that another loses, and they get no younger by that.
+func (b *bill) lotAfter(gainer entry) days.Day {
+	lot := gainer.lot
+	for _, loser := range b.entries {
+		if gainer.goods[pointsKey] > 0 && loser.goods[pointsKey] < 0 {
+			lot = min(lot, loser.lot)
+		}
+	}
+	return lot
 }
 
 // settle pays and takes the net of a bill.
@@ -169,20 +187,22 @@ func (u *User) settle(b bill, takes bool) *checkin.Reward {
 		for _, entry := range b.entries {
 			points := min(losses[pointsKey], max(0, -entry.goods[pointsKey]))
 			losses[pointsKey] -= points
-			done = done.plus(1, goodsOf(u.takeBack(entry.on, due{least: points, most: points})))
+			done = done.plus(1, goodsOf(u.takeBack(entry.lot, due{least: points, most: points})))
 		}
-		done = done.plus(1, goodsOf(u.takeBack(u.world.Today(), dueOf(losses))))
+		done = done.plus(1, goodsOf(u.takeBack(noLastDay, dueOf(losses))))
 	}
+	u.putBack(b.back)
 	paid := goodsOf(u.pay(dueOf(gains)))
 	dropped := gains.plus(-1, paid)
 	for _, entry := range slices.Backward(b.entries) {
+		lot := b.lotAfter(entry)
 		for name, amount := range entry.aboveZero() {
 			cut := min(amount, dropped[name])
 			entry.goods[name] -= cut
 			dropped[name] -= cut
 		}
 		if entry.remember != nil {
-			entry.remember(entry.goods)
+			entry.remember(entry.goods, lot)
 		}
 	}
 	return done.plus(1, paid).reward()
@@ -215,7 +235,7 @@ func (u *User) count(dates []days.Day, state checkin.DayState, rests ...days.Day
 		if _, remembered := u.payments[undo.day]; remembered {
 			u.edit(undo.day, (*payment).forgetCost)
 		}
-		b.entries, b.luck = []entry{{goods: goods{freezesKey: freezes}.plus(-1, undo.taken)}}, 0
+		b.entries, b.luck, b.back = []entry{{goods: goods{freezesKey: freezes}.plus(-1, undo.taken)}}, 0, undo.from
 	}
 	return b
 }
@@ -232,8 +252,8 @@ func (u *User) earn(before *User, counted []days.Day, freezes int) (b bill) {
 		moved := u.counts(day) && (!before.counts(day) || place != before.run(day, -1))
 		if moved && p.by == "STREAK" && program.CycleBy == "STREAK" && len(program.Cycle) > 0 {
 			now := p.paid.plus(1, u.stepAt(day, place)).plus(-1, u.stepAt(day, p.place)).aboveZero()
-			b.add(now.plus(-1, p.paid), p.on, func(change goods) {
-				u.edit(day, func(moved *payment) { moved.place, moved.paid = place, p.paid.plus(1, change) })
+			b.add(now.plus(-1, p.paid), p.lot, func(change goods, lot days.Day) {
+				u.edit(day, func(moved *payment) { moved.place, moved.paid, moved.lot = place, p.paid.plus(1, change), lot })
 			})
 		}
 	}
@@ -261,7 +281,9 @@ func (u *User) earnDay(b *bill, day days.Day, later []days.Day) {
 	if len(program.Cycle) > 0 {
 		place := u.placeOf(day, later)
 		paid = u.stepAt(day, place)
-		b.add(paid, 0, func(a goods) { u.edit(day, func(p *payment) { p.step = step{program.CycleBy, place, a} }) })
+		b.add(paid, u.world.lastDay(), func(a goods, lot days.Day) {
+			u.edit(day, func(p *payment) { p.step = step{program.CycleBy, place, a, lot} })
+		})
 	}
 	bonuses := goods{}
 	for i, bonus := range program.Bonuses {
@@ -276,9 +298,9 @@ func (u *User) earnDay(b *bill, day days.Day, later []days.Day) {
 		}
 	}
 	if bonuses.reward() != nil {
-		b.add(bonuses, 0, func(a goods) {
+		b.add(bonuses, u.world.lastDay(), func(a goods, lot days.Day) {
 			if a.reward() != nil {
-				u.edit(day, func(p *payment) { p.bonuses = a })
+				u.edit(day, func(p *payment) { p.bonuses, p.bonusLot = a, lot })
 			}
 		})
 	}
@@ -324,7 +346,7 @@ func (u *User) takeDay(b *bill, day days.Day) {
 	if !remembered {
 		return
 	}
-	b.add(goods{}.plus(-1, p.bonuses), p.on, nil)
+	b.add(goods{}.plus(-1, p.bonuses), p.bonusLot, nil)
 	last := day
 	if cmp.Or(p.by, "STREAK") != "STREAK" {
 		for _, other := range slices.Sorted(maps.Keys(u.payments)) {
@@ -333,7 +355,7 @@ func (u *User) takeDay(b *bill, day days.Day) {
 			}
 		}
 	}
-	b.add(goods{}.plus(-1, u.payments[last].paid), u.payments[last].on, nil)
+	b.add(goods{}.plus(-1, u.payments[last].paid), u.payments[last].lot, nil)
 	u.edit(last, func(q *payment) { q.step = p.step })
 	delete(u.payments, day)
 }

@@ -150,12 +150,16 @@ func (g *game) excuseAll() {
 	g.excuseEveryone(excuse)
 }
 
-// wait moves the clock, as often as not to the very edge of user's day.
+// wait moves the clock, as often as not to the very edge of user's day or the program's month.
 func (g *game) wait(user *User) {
 	const day = 24 * time.Hour
 	left := user.dayEnd.Sub(g.Now)
+	if g.Program.PointsExpireMonths != nil && g.oneIn(5) {
+		// Points expire as a month begins, and its first days can still correct its last.
+		left = max(0, g.nextMonth().Sub(g.Now)-pick(g, 0, 0, day, 2*day))
+	}
 	g.liveUntil(g.Now.Add(pick(g,
-		left, left, left, left, left-time.Millisecond, left-time.Millisecond, left+time.Hour,
+		left, left, left, left, max(0, left-time.Millisecond), max(0, left-time.Millisecond), left+time.Hour,
 		20*time.Minute, time.Hour, 5*time.Hour, 11*time.Hour, day, day, 2*day, pick(g, 3*day, 8*day, 33*day))))
 	g.subject.SetClock(g.Now)
 }

@@ -2,6 +2,7 @@ package naive
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -31,8 +32,8 @@ func (g *game) act(user *User) {
 			return
 		}
 	case UndoDay:
-		action.Date = pick(g, user.today, g.dayNear(user), g.dayNear(user), user.today-37)
-		action.KeepReward = g.oneIn(4)
+		g.undoDays(user)
+		return
 	case ExcuseUser:
 		action.Excuse = g.excuse(user.today)
 	case Claim:
@@ -65,6 +66,18 @@ func (g *game) play(user *User, action Action) {
 	got := g.subject.Do(action)
 	g.shownPrize = got.Prize
 	requireSame(g.t, user.do(action).plain(), got.plain(), "the answer")
+}
+
+// undoDays undoes a few days, mostly those that were paid, and may count some again.
+func (g *game) undoDays(user *User) {
+	dates := append(slices.Sorted(maps.Keys(user.payments)), user.today, g.dayNear(user), user.today-37)
+	for range pick(g, 1, 1, 2, 4) {
+		day := pick(g, dates...)
+		g.play(user, Action{Mutation: UndoDay, UserID: user.ID, Date: day, KeepReward: g.oneIn(4)})
+		if g.oneIn(3) {
+			g.play(user, Action{Mutation: MakeUp, UserID: user.ID, Date: day, Free: !g.oneIn(4)})
+		}
+	}
 }
 
 // settle makes the subject write the user. An import or an erasure takes a record

@@ -5,7 +5,7 @@ import "daymark/checkin"
 // chooseShop adds a third gift, which may be anything from an article to a wheel.
 func (g *game) chooseShop(p *checkin.Program) {
 	p.Categories = pick(g, nil, []string{"orders", "a + b 小"})
-	p.PointsExpireMonths = pick(g, p.PointsExpireMonths, nil, new(0), new(0), new(1))
+	p.PointsExpireMonths = pick(g, p.PointsExpireMonths, nil, new(0), new(0), new(0), new(1), new(12))
 	paying := func(points int) *checkin.Reward { return &checkin.Reward{Points: points, Items: []checkin.Item{}} }
 	wheel := checkin.Gift{
 		Key: Wheel, Every: pick[checkin.Interval](g, "ANY_TIME", "ANY_TIME", "ONCE", "HOUR_1"), Price: pick(g, 0, 4, 12),

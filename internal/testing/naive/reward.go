@@ -90,8 +90,8 @@ func (u *User) credit(points int, owed due) checkin.Reward {
 }
 
 // takeBack is the opposite of pay, and forgives the freezes and cards that the user lacks.
-func (u *User) takeBack(paidOn days.Day, owed due) *checkin.Reward {
-	points := u.unexpired(paidOn, owed.least)
+func (u *User) takeBack(lot days.Day, owed due) *checkin.Reward {
+	points := u.unexpired(lot, owed.least)
 	taken := checkin.Reward{
 		Points: -points, Freezes: -min(u.freezes, owed.freezes), MakeUpCards: -min(u.cards, owed.cards), Items: sumItems(owed.items),
 	}

@@ -41,7 +41,7 @@ type State struct {
 	Chest, Spin *time.Time
 	// Wheel is what claiming the third would answer.
 	Wheel          checkin.Status
-	ExpiringPoints []ExpiringPoints
+	ExpiringPoints []checkin.Lot
 }
 
 // The arguments with which a State is read.

@@ -25,8 +25,6 @@ type User struct {
 	// importedPoints has the opening balance of each life, by the number of erasures before it.
 	importedPoints map[int]int
 	erasures       int
-	// draws has the points of each draw that the subject has shown.
-	draws map[string]int
 	// risks has the days on which a reminder may be sent, and true if one has to be.
 	risks map[risk]bool
 	// imagined marks a copy, whose draws come out at their least.
@@ -64,6 +62,8 @@ type life struct {
 	// makeUps counts the make-ups that were spent, by the first day of the month.
 	makeUps map[days.Day]int
 	claims  map[string]claim
+	// draws has the points of each draw that the subject has shown.
+	draws map[string]int
 
 	// longestBefore and daysBefore are what an import carried over without its days, up to carriedTo.
 	longestBefore, daysBefore int
@@ -81,7 +81,7 @@ type life struct {
 func newUser(id string, world *World) *User {
 	u := &User{
 		ID: id, world: world, now: world.Now,
-		importedPoints: map[int]int{}, draws: map[string]int{}, risks: map[risk]bool{},
+		importedPoints: map[int]int{}, risks: map[risk]bool{},
 	}
 	u.beginLife()
 	return u
@@ -93,7 +93,7 @@ func (u *User) beginLife() {
 		excuses: map[days.Day]bool{}, amounts: map[days.Day]int{}, arrivals: map[days.Day]time.Duration{},
 		undone: map[days.Day]bool{}, makeUps: map[days.Day]int{}, claims: map[string]claim{},
 		rested: map[days.Day]bool{}, paidSkips: map[days.Day]bool{}, goals: map[days.Day]int{},
-		purse: purse{map[days.Day]lot{}, map[days.Day]lot{}}, references: map[string]Action{},
+		draws: map[string]int{}, references: map[string]Action{},
 		formerGroups: map[days.Day]string{}, memory: memory{payments: map[days.Day]payment{}},
 	}
 	u.move("")

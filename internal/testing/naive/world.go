@@ -32,13 +32,16 @@ func (w *World) closed(day days.Day) bool {
 }
 
 func (w *World) saveProgram(program checkin.Program) {
+	switched := (w.Program.PointsExpireMonths == nil) != (program.PointsExpireMonths == nil)
 	w.Program = &program
 	w.everPaid = w.everPaid || len(program.Cycle)+len(program.Bonuses)+len(program.Milestones) > 0
 	for _, user := range w.Users {
 		if program.RestDaysPerWeek == 0 {
 			clear(user.rested)
 		}
-		user.followExpiry()
+		if switched {
+			user.switchExpiry()
+		}
 		maps.DeleteFunc(user.tags, func(tag string, _ bool) bool { return !slices.Contains(program.Tags, tag) })
 	}
 }
