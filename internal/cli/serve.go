@@ -10,6 +10,7 @@ import (
 
 	"daymark/checkin/fault"
 	"daymark/internal/embedded"
+	"daymark/internal/garbage"
 	"daymark/internal/server"
 	"daymark/internal/webhook"
 	"daymark/resolvers"
@@ -78,6 +79,7 @@ func (s site) pages() http.Handler {
 
 // serve answers requests, and does the work behind them, until ctx ends.
 func (f servingFlags) serve(ctx context.Context, p *process, s *store.Store, site site) error {
+	garbage.MakeRoom()
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)

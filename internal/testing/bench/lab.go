@@ -12,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"daymark/checkin/clock"
+	"daymark/internal/garbage"
 	"daymark/internal/testing/redistest"
 	"daymark/store"
 )
@@ -42,6 +43,8 @@ func got[T any](value T, err error) T {
 }
 
 func inLab(ctx context.Context, o options, r *report, work func(*lab)) (err error) {
+	// The store runs here as it does in a server, and the recipes gain the same.
+	garbage.MakeRoom()
 	l := &lab{ctx: ctx, options: o, report: r, observers: map[*redistest.Server]*redis.Client{}}
 	defer l.cleanUpTo(0)
 	defer func() {
