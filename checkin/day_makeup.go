@@ -10,9 +10,10 @@ import (
 type MakeUpTerms struct {
 	// Free skips the window, the quota and the price, and uses no card.
 	Free bool
-	// MaxPrice and From are those of the offer that the user agreed to.
+	// MaxPrice is the most that the user agreed to lose: the price, and any points that the reward takes back.
 	MaxPrice *int
-	From     *days.Day
+	// From is that of the offer which they agreed to.
+	From *days.Day
 }
 
 // Check refuses terms that no offer could meet.
@@ -41,6 +42,11 @@ type plan struct {
 func (u *User) buy(p plan, terms MakeUpTerms) Outcome {
 	if status, _ := u.quote(p.bought, terms); status != StatusMadeUp {
 		return Outcome{Status: status}
+	}
+	if terms.MaxPrice != nil {
+		if offer := u.offer(p, terms.Free); offer.Reward != nil && offer.Price-offer.Reward.Points > *terms.MaxPrice {
+			return Outcome{Status: StatusOfferChanged}
+		}
 	}
 	outcome := u.fill(p, terms.Free)
 	u.touch()

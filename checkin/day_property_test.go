@@ -242,6 +242,7 @@ func TestNoSequenceOfUndosAndPurchasesMintsPoints(t *testing.T) {
 }
 
 func TestEveryOfferIsWhatTheCallThenDoes(t *testing.T) {
+	mostLost := func(offer *checkin.RepairOffer) *int { return new(offer.Price + max(0, -pointsOf(offer.Reward))) }
 	requireKept := func(s *story, offer *checkin.RepairOffer, call func(*checkin.User) checkin.Outcome) {
 		before := s.read()
 		outcome := s.try(func(u *checkin.User) (checkin.Outcome, error) { return call(u), nil })
@@ -262,7 +263,7 @@ func TestEveryOfferIsWhatTheCallThenDoes(t *testing.T) {
 			day := calendar.Days()[0]
 			if offer := day.MakeUpOffer(free); offer != nil {
 				requireKept(s, offer, func(u *checkin.User) checkin.Outcome {
-					return u.MakeUp(date, checkin.MakeUpTerms{Free: free, MaxPrice: &offer.Price})
+					return u.MakeUp(date, checkin.MakeUpTerms{Free: free, MaxPrice: mostLost(offer)})
 				})
 			} else if promised := day.UndoReward(); promised != nil {
 				require.Equal(t, promised, cmp.Or(s.undo(date.String()).Reward, &checkin.Reward{Items: []checkin.Item{}}))
@@ -271,7 +272,7 @@ func TestEveryOfferIsWhatTheCallThenDoes(t *testing.T) {
 			}
 			if offer := s.read().RepairOffer(); offer != nil && d.IntN(3) == 0 {
 				requireKept(s, offer, func(u *checkin.User) checkin.Outcome {
-					return u.RepairStreak(checkin.MakeUpTerms{MaxPrice: &offer.Price, From: &offer.From})
+					return u.RepairStreak(checkin.MakeUpTerms{MaxPrice: mostLost(offer), From: &offer.From})
 				})
 			}
 		})

@@ -95,3 +95,29 @@ func TestMakeUpCards(t *testing.T) {
 	assert.Equal(t, []any{1, -1, checkin.ReasonMakeUp}, []any{len(spent), spent[0].Reward.MakeUpCards, *spent[0].Reason})
 	assert.Equal(t, checkin.StatusNotEnoughCards, s.give(checkin.Adjustment{Points: 1, MakeUpCards: -1000}))
 }
+
+func TestMaxPriceCoversThePointsThatAMakeUpTakesBack(t *testing.T) {
+	for name, call := range map[string]func(*checkin.User, checkin.MakeUpTerms) checkin.Outcome{
+		"a repair": (*checkin.User).RepairStreak,
+		"a make-up": func(u *checkin.User, terms checkin.MakeUpTerms) checkin.Outcome {
+			return u.MakeUp(date("06-04"), terms)
+		},
+	} {
+		s := newStory(t, func(p *checkin.Program) {
+			p.MakeUp = checkin.MakeUpRules{WindowDays: 7, PerMonth: 1, Price: 30}
+			p.Milestones = []checkin.Milestone{{Measure: checkin.MeasureStreak, Days: 3, Reward: checkin.Reward{Points: 100}}}
+		})
+		buy := func(maxPrice int) checkin.Status {
+			return s.try(func(u *checkin.User) (checkin.Outcome, error) {
+				return call(u, checkin.MakeUpTerms{MaxPrice: &maxPrice}), nil
+			}).Status
+		}
+		s.checkInDaily("06-01", "111011")
+		assert.Nil(t, s.read().RepairOffer().Reward, name)
+		s.checkInDaily("06-07", "1")
+		assert.Equal(t, checkin.StatusOfferChanged, buy(30), name)
+		assert.Equal(t, checkin.StatusOfferChanged, buy(129), name)
+		assert.Equal(t, checkin.StatusMadeUp, buy(130), name)
+		assert.Equal(t, 70, s.read().Points, name)
+	}
+}

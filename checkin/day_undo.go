@@ -84,6 +84,7 @@ func (u *User) uncount(day days.Day, keepReward bool) *Reward {
 // the payments as they were before it. Only a make-up's cost stays spent.
 func (u *User) restore(undone *Undone, freezes int) (due payout) {
 	u.Paid, u.Expired = undone.Paid, addLots(u.Expired, 1, undone.Expired...)
+	u.PointsEarned += min(pointsIn(undone.Expired), MaxBalance-u.PointsEarned)
 	u.forgetOldPayments()
 	u.Paid = u.Paid.clone()
 	if i, found := u.Paid.find(undone.Day); found {

@@ -81,10 +81,10 @@ func (u *User) pay(rewards ...Reward) *Reward {
 // expired, and freezes and cards only as far as the user holds them.
 func (u *User) takeBack(lot days.Day, reward Reward) *Reward {
 	taken := reward.atMost(MaxBalance+u.Points, u.Freezes, u.MakeUpCards)
+	u.PointsEarned = max(0, u.PointsEarned-taken.Points)
 	taken.Points = u.drainPayment(lot, taken.Points)
 	taken = taken.negated()
 	u.credit(LedgerReward, "", taken)
-	u.PointsEarned = max(0, u.PointsEarned+taken.Points)
 	return taken.orNil()
 }
 

@@ -19,7 +19,26 @@ func (u *User) placeOf(day days.Day, counted days.Set) int {
 
 // stepAt returns what today's cycle pays a day at a place, with the draw of drawnAt.
 func (u *User) stepAt(day days.Day, place, drawnAt int) Reward {
-	return u.drawFor(day, u.Program.Cycle[u.Program.cycleIndex(place)], "cycle", u.Program.cycleIndex(drawnAt))
+	p := u.Program
+	step := p.Cycle[p.cycleIndex(place)]
+	if u.MadeUp.Has(day) && !p.makeUpsEarnCards() {
+		step.MakeUpCards = 0
+	}
+	return u.draw(step, ticket{list: "cycle", index: p.cycleIndex(drawnAt), day: day})
+}
+
+// makeUpsEarnCards reports whether a make-up's step keeps its cards. In a cycle by days
+// it does, since the order of the calls decides which day gets which step. But with a
+// card a day, each make-up would buy the next.
+func (p *Program) makeUpsEarnCards() bool {
+	repeated, cards := p.Cycle, 0
+	if p.CycleHolds {
+		repeated = p.Cycle[len(p.Cycle)-1:]
+	}
+	for _, step := range repeated {
+		cards += step.MakeUpCards
+	}
+	return p.CycleBy != MeasureStreak && cards < len(repeated)
 }
 
 // moveSteps gives each remembered day whose place in its run has changed the

@@ -23,10 +23,7 @@ func (u *User) newLot() days.Day {
 // fitLots makes the lots add up to the points that the user holds. What is missing
 // is credited now, and what is over leaves the soonest lots.
 func (u *User) fitLots() {
-	missing := max(0, u.Points)
-	for _, lot := range u.Lots {
-		missing -= lot.Points
-	}
+	missing := max(0, u.Points) - pointsIn(u.Lots)
 	if missing < 0 {
 		u.Lots, _ = drain(u.Lots, -missing, 0)
 	} else if missing > 0 && u.Program.PointsExpireMonths != nil {
@@ -38,6 +35,9 @@ func (u *User) fitLots() {
 // have not expired, and turning it on treats all that has no lot as credited now.
 func (u *User) followExpiry() {
 	today, newLot := u.programDate(), u.newLot()
+	if newLot == 0 && u.Lots == nil && u.soonestLot() == 0 {
+		return
+	}
 	move := func(lot days.Day) days.Day {
 		if newLot == 0 && lot >= today {
 			return 0
@@ -89,10 +89,7 @@ func (u *User) forgetExpired() {
 	if len(u.Expired) == 0 {
 		return
 	}
-	soonest := u.Paid.soonestLot()
-	if u.Undone != nil {
-		soonest = soonerLot(soonest, u.Undone.Paid.soonestLot())
-	}
+	soonest := u.soonestLot()
 	u.Expired = without(u.Expired, func(lot Lot) bool { return soonest == 0 || lot.LastDay < soonest })
 }
 
@@ -106,6 +103,14 @@ func (p Payments) inLots(move func(days.Day) days.Day) Payments {
 		p.Milestones[i].Lot = move(milestone.Lot)
 	}
 	return p
+}
+
+// soonestLot returns the first lot that any payment names, or zero.
+func (r *Record) soonestLot() days.Day {
+	if r.Undone == nil {
+		return r.Paid.soonestLot()
+	}
+	return soonerLot(r.Paid.soonestLot(), r.Undone.Paid.soonestLot())
 }
 
 func (p Payments) soonestLot() (soonest days.Day) {

@@ -151,6 +151,7 @@ func TestUndoingADayLeavesThePointsOfAUserWhoNeverHadIt(t *testing.T) {
 		}
 		mistaken.undo(mistake.String())
 		assert.Equal(t, plain.lots(), mistaken.lots())
+		assert.Equal(t, plain.read().PointsEarned, mistaken.read().PointsEarned, "the score on POINTS")
 	})
 }
 

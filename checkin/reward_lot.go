@@ -17,6 +17,13 @@ type Lot struct {
 // soonerLot returns the one of two lots that ends first.
 func soonerLot(a, b days.Day) days.Day { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 
+func pointsIn(lots []Lot) (points int) {
+	for _, lot := range lots {
+		points += lot.Points
+	}
+	return points
+}
+
 // addLots returns lots with the points of others added, or taken away for a sign of -1.
 func addLots(lots []Lot, sign int, others ...Lot) []Lot {
 	lots = slices.Clone(lots)
@@ -27,7 +34,7 @@ func addLots(lots []Lot, sign int, others ...Lot) []Lot {
 		}
 		lots[i].Points += sign * other.Points
 	}
-	return without(lots, func(lot Lot) bool { return lot.Points == 0 })
+	return without(lots, func(lot Lot) bool { return lot.Points <= 0 })
 }
 
 // drain takes up to so many points, soonest first, from the lots that end on that day or later.

@@ -75,7 +75,10 @@ func (u *User) addDay(due *payout, day days.Day, counted days.Set) {
 		}
 		var reward Reward
 		if bonus.Reward != nil {
-			reward = u.drawFor(day, *bonus.Reward, "bonuses", i)
+			reward = u.draw(*bonus.Reward, ticket{list: "bonuses", index: i, day: day})
+		}
+		if u.MadeUp.Has(day) {
+			reward.MakeUpCards = 0 // It would buy the next make-up.
 		}
 		reward.Points += step.Points * bonus.Percent / 100
 		bonuses, due.bonuses = append(bonuses, reward), append(due.bonuses, bonus)
@@ -85,14 +88,6 @@ func (u *User) addDay(due *payout, day days.Day, counted days.Set) {
 			u.remember(day).Bonuses, u.remember(day).BonusLot = &paid, lot
 		}
 	})
-}
-
-// drawFor draws a step or a bonus. A make-up pays no card, which would buy the next.
-func (u *User) drawFor(day days.Day, reward Reward, list string, index int) Reward {
-	if u.MadeUp.Has(day) {
-		reward.MakeUpCards = 0
-	}
-	return u.draw(reward, ticket{list: list, index: index, day: day})
 }
 
 // takeDay adds the step and the bonuses that a day was paid, to go back. In a cycle

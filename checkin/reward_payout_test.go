@@ -162,3 +162,29 @@ func TestALongestStreakThatJumpsPaysEveryMultipleThatItPasses(t *testing.T) {
 	assert.Equal(t, 2, s.makeUp("06-05", true).Reward.Points)
 	assert.Equal(t, 4, s.read().Points, "as much as nine days in a row would have paid")
 }
+
+func TestInACycleByDaysAMakeUpEarnsTheSameCardsInAnyOrder(t *testing.T) {
+	card := checkin.Reward{MakeUpCards: 1}
+	for name, test := range map[string]struct {
+		cycle []checkin.Reward
+		holds bool
+		want  int
+	}{
+		"a card on the third day":   {[]checkin.Reward{{}, {}, card, {}}, false, 1},
+		"and no more after it":      {[]checkin.Reward{{}, {}, card, {}}, true, 1},
+		"a card every day":          {[]checkin.Reward{card}, false, 3},
+		"every day from the second": {[]checkin.Reward{{}, card}, true, 2},
+	} {
+		for _, late := range []bool{false, true} {
+			s := newStory(t, func(p *checkin.Program) {
+				p.CycleBy, p.Cycle, p.CycleHolds, p.MakeUp.PaysCycle = checkin.MeasureMonthDays, test.cycle, test.holds, true
+			})
+			if s.checkInDaily("06-01", "1100"); late {
+				s.checkIn()
+			}
+			s.makeUp("06-03", true)
+			s.checkIn()
+			assert.Equal(t, test.want, s.read().MakeUpCards, "%s, late: %v", name, late)
+		}
+	}
+}

@@ -76,6 +76,7 @@ func (p purse) less(after purse) purse {
 // putBack returns points to their lots, unless their last day has passed since they were taken.
 func (u *User) putBack(taken purse) {
 	u.expired = append(u.expired, taken.expired...)
+	u.earned += len(taken.expired)
 	today := u.world.Today()
 	for _, last := range taken.held {
 		if last >= today {

@@ -46,6 +46,9 @@ func (u *User) buy(dates, rests []days.Day, terms checkin.MakeUpTerms) Answer {
 	if status, _ := u.quote(dates, terms); status != "MADE_UP" {
 		return Answer{Status: status}
 	}
+	if terms.MaxPrice != nil && u.loses(dates, rests, terms.Free) > *terms.MaxPrice {
+		return Answer{Status: "OFFER_CHANGED"}
+	}
 	owed := u.count(dates, madeUp, rests...)
 	answer := Answer{Status: "MADE_UP", Milestones: owed.milestones}
 	for i, day := range dates {
@@ -58,6 +61,13 @@ func (u *User) buy(dates, rests []days.Day, terms checkin.MakeUpTerms) Answer {
 		u.report(checkin.Event{Type: "MADE_UP", Date: &day, Reward: answer.Reward})
 	}
 	return answer
+}
+
+// loses returns by how much making up the dates would lower the user's points.
+func (u *User) loses(dates, rests []days.Day, free bool) int {
+	other := u.imagine()
+	other.buy(dates, rests, checkin.MakeUpTerms{Free: free})
+	return u.points - other.points
 }
 
 func (u *User) charge(day days.Day) {

@@ -337,7 +337,20 @@ func (w *World) cycleStep(place int) (step int) {
 }
 
 func (u *User) stepAt(day days.Day, place int) goods {
-	return u.forDay(day, &u.world.Program.Cycle[u.world.cycleStep(place)-1])
+	reward := &u.world.Program.Cycle[u.world.cycleStep(place)-1]
+	if u.world.Program.CycleBy != "STREAK" && !u.world.paysACardADay() {
+		return goodsOf(reward)
+	}
+	return u.forDay(day, reward)
+}
+
+// paysACardADay looks at as many places as the cycle has steps, after its first round.
+func (w *World) paysACardADay() bool {
+	steps, cards := len(w.Program.Cycle), 0
+	for place := steps + 1; place <= 2*steps; place++ {
+		cards += w.Program.Cycle[w.cycleStep(place)-1].MakeUpCards
+	}
+	return cards >= steps
 }
 
 // takeDay bills what a day that is no longer counted was paid.

@@ -24,9 +24,9 @@ func (g *game) act(user *User) {
 		action.At, action.Amount = g.at(user), g.amount()
 	case MakeUp:
 		action.Date, action.Free = g.dayNear(user), g.oneIn(4)
-		action.MaxPrice = pick(g, nil, nil, new(0), new(4))
+		action.MaxPrice = g.maxPrice()
 	case RepairStreak:
-		action.MaxPrice, action.From = pick(g, nil, nil, new(4)), pick(g, nil, nil, nil, new(g.dayNear(user)))
+		action.MaxPrice, action.From = g.maxPrice(), pick(g, nil, nil, nil, new(g.dayNear(user)))
 		if dates, _ := user.repairDays(); g.drawn && len(dates) > 1 {
 			// A balance shows only the sum of several days' draws.
 			return
@@ -78,6 +78,14 @@ func (g *game) undoDays(user *User) {
 			g.play(user, Action{Mutation: MakeUp, UserID: user.ID, Date: day, Free: !g.oneIn(4)})
 		}
 	}
+}
+
+// maxPrice is left out where rewards are drawn, since a draw can decide whether it is met.
+func (g *game) maxPrice() *int {
+	if g.drawn {
+		return nil
+	}
+	return pick(g, nil, new(0), new(4), new(4), new(14))
 }
 
 // settle makes the subject write the user. An import or an erasure takes a record

@@ -99,7 +99,7 @@ func (u *User) takeBack(lot days.Day, owed due) *checkin.Reward {
 		taken.Items[i].Quantity *= -1
 	}
 	u.book("REWARD", "", taken.Points)
-	u.earned = max(0, u.earned+taken.Points)
+	u.earned = max(0, u.earned-owed.least)
 	u.freezes += taken.Freezes
 	u.cards += taken.MakeUpCards
 	return orNil(taken)

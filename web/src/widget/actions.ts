@@ -57,7 +57,11 @@ export const checkIn = ({ user }: Screen): Action => ({
   known: { date: user.today },
 });
 
-export function makeUp({ user }: Screen, date: Day, maxPrice: number): Action {
+/** What an offer showed that the user would lose: its price, and the points that its reward takes back. */
+const mostLost = ({ price, reward }: Pick<RepairOffer, "price" | "reward">) =>
+  price + Math.max(0, -(reward?.points ?? 0));
+
+export function makeUp({ user }: Screen, date: Day, offer: Pick<RepairOffer, "price" | "reward">): Action {
   const isFilled = (later: Screen) =>
     later.user.calendar.days.some((day) => day.date === date && day.state === "MADE_UP");
   return {
@@ -65,18 +69,18 @@ export function makeUp({ user }: Screen, date: Day, maxPrice: number): Action {
     succeeded: "MADE_UP",
     event: "daymark-make-up",
     send: async (client, input, month) =>
-      (await client.call(MakeUp, { input: { ...input, date, maxPrice }, month })).outcome,
+      (await client.call(MakeUp, { input: { ...input, date, maxPrice: mostLost(offer) }, month })).outcome,
     isDone: (later) => isFilled(later) || madeUp(1, user, later.user),
     isSpent: isFilled,
   };
 }
 
-export const repairStreak = ({ user }: Screen, { from, days, price }: RepairOffer): Action => ({
+export const repairStreak = ({ user }: Screen, { from, days, ...offer }: RepairOffer): Action => ({
   name: `repairStreak ${from}`,
   succeeded: "MADE_UP",
   event: "daymark-make-up",
   send: async (client, input, month) =>
-    (await client.call(Repair, { input: { ...input, from, maxPrice: price }, month })).outcome,
+    (await client.call(Repair, { input: { ...input, from, maxPrice: mostLost(offer) }, month })).outcome,
   isDone: (later) => madeUp(days, user, later.user),
   isSpent: (later) => later.user.repairOffer?.from !== from,
 });

@@ -42,7 +42,7 @@ export function makeUpPurchase(date: Day, { price, reward }: Pick<RepairOffer, "
         ? text.costs(text.cards(1))
         : text.sentences(text.costs(describeCost(text, price)), text.makeUpsLeft(user.makeUpsLeft));
     const terms = text.sentences(cost, ...effects(text, reward));
-    return { question: text.askMakeUp(date), terms, yes: text.makeUp, action: makeUp(view, date, price) };
+    return { question: text.askMakeUp(date), terms, yes: text.makeUp, action: makeUp(view, date, { price, reward }) };
   };
 }
 
