@@ -90,10 +90,8 @@ func (c *Commit) index(before, after layout.Index, today days.Day) {
 	if layout.ChangesPast(added, removed, today) {
 		c.Do("SET", c.partition.MemoKey(), layout.NewToken())
 	}
-	for _, column := range layout.Columns {
-		if value := after.Cell(column); value != before.Cell(column) {
-			c.SetCell(column, value)
-		}
+	if after.ID != before.ID {
+		c.SetID(after.ID)
 	}
 	for _, member := range before.Members {
 		if !after.Lists(member) {

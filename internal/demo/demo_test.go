@@ -100,7 +100,6 @@ func TestTheSampleHasSomethingForEveryViewAndAddsUp(t *testing.T) {
 		kinds = append(kinds, line.Kind)
 	}
 	require.Equal(t, []checkin.LedgerKind{"REWARD", "PURCHASE", "ADJUSTMENT", "ADJUSTMENT", "ADJUSTMENT", "EXPIRY"}, kinds)
-	assert.InDelta(t, got.Analytics.PointsHeld, got.Analytics.Ledger.Closing, 0)
 	assert.InDelta(t, got.Analytics.PointsHeld, paid-spent+adjusted-lines[5].Debited, 0)
 	mug := got.Program.Gifts[3]
 	assert.True(t, 0 < mug.Left && mug.Left < mug.Stock, "%+v", mug)

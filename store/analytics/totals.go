@@ -99,19 +99,12 @@ func (a *Analytics) PointsHeld(ctx context.Context) (float64, error) {
 	if err := a.refuseWhere("pointsHeld"); err != nil {
 		return 0, err
 	}
-	populations, err := a.program.Populations(ctx)
-	if err != nil {
+	if err := a.spendOnLedger(ctx); err != nil {
 		return 0, err
 	}
-	if err := a.budget.spend(usersIn(populations) / layout.IDsPerBlock * hashWork); err != nil {
-		return 0, err
-	}
-	points, err := ledger.Held(ctx, a.program, populations)
-	return float64(points), err
+	turnover, err := ledger.ReadTurnover(ctx, a.program)
+	return float64(turnover.Held()), err
 }
-
-// ledgerFieldWork is what it takes to read one field of the ledger.
-const ledgerFieldWork = keyWork / 4
 
 // Ledger returns the account of all points over a range of the program's dates.
 func (a *Analytics) Ledger(ctx context.Context, from, to days.Day) (*ledger.Ledger, error) {
@@ -119,16 +112,16 @@ func (a *Analytics) Ledger(ctx context.Context, from, to days.Day) (*ledger.Ledg
 	if err := cmp.Or(a.refuseWhere("ledger"), dates.Check()); err != nil {
 		return nil, err
 	}
-	fields, err := ledger.Size(ctx, a.program)
-	if err = cmp.Or(err, a.budget.spend(work(fields)*ledgerFieldWork+work(len(a.program.Parts))*hashWork)); err != nil {
+	if err := a.spendOnLedger(ctx); err != nil {
 		return nil, err
 	}
 	return ledger.Read(ctx, a.program, dates)
 }
 
-func usersIn(populations []int) (users work) {
-	for _, population := range populations {
-		users += work(population)
-	}
-	return users
+// ledgerFieldWork is what it takes to read one field of the ledger.
+const ledgerFieldWork = keyWork / 4
+
+func (a *Analytics) spendOnLedger(ctx context.Context) error {
+	fields, err := ledger.Size(ctx, a.program)
+	return cmp.Or(err, a.budget.spend(work(fields)*ledgerFieldWork+work(len(a.program.Parts))*hashWork))
 }

@@ -35,17 +35,19 @@ func read(t *testing.T, p *store.Program) *ledger.Ledger {
 	return books
 }
 
-func TestBalancesFromBeforeTheLedgerAreCarriedOverOnce(t *testing.T) {
+func TestACorrectionThatManyServersMakeIsMadeOnce(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
 		p := paying(t, engine)
 		require.NoError(t, engine.Client(t).Del(t.Context(), p.Parts[0].LedgerKey(), p.Parts[1].LedgerKey()).Err())
 		var servers sync.WaitGroup
 		for range 8 {
-			servers.Go(func() { assert.NoError(t, ledger.CarryOver(t.Context(), p)) })
+			servers.Go(func() {
+				_, err := ledger.Correct(t.Context(), p, ledger.Turnover{}, 100)
+				assert.NoError(t, err)
+			})
 		}
 		servers.Wait()
-		require.NoError(t, ledger.CarryOver(t.Context(), p))
 		assert.Equal(t, &ledger.Ledger{Closing: 100, Lines: []ledger.Line{{Kind: "CARRIED_OVER", Credited: 100}}}, read(t, p))
 	})
 }

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"errors"
 
 	"github.com/redis/go-redis/v9"
 
@@ -12,10 +11,11 @@ import (
 	"daymark/store/internal/layout"
 )
 
-var errDamagedColumn = errors.New("a user's points are damaged in the index")
-
 // Turnover is all that was ever credited and debited. Neither number ever falls.
 type Turnover struct{ credited, debited int64 }
+
+// Held returns what all users hold by the ledger.
+func (t Turnover) Held() int64 { return t.credited - t.debited }
 
 // ReadTurnover adds up the whole ledger.
 func ReadTurnover(ctx context.Context, p *store.Program) (t Turnover, err error) {
@@ -38,30 +38,8 @@ func Difference(before Turnover, held int64, after Turnover) (difference int64, 
 	return held - min(max(held, least), most), before == after
 }
 
-// CarryOver books as CARRIED_OVER whatever users hold beyond the ledger. It is for a
-// program that takes no writes yet, and any number of servers may run it at once.
-func CarryOver(ctx context.Context, p *store.Program) error {
-	before, err := ReadTurnover(ctx, p)
-	if err != nil {
-		return err
-	}
-	populations, err := p.Populations(ctx)
-	if err != nil {
-		return err
-	}
-	held, err := Held(ctx, p, populations)
-	if errors.Is(err, errDamagedColumn) {
-		// The repair that mends the column books the difference too.
-		p.Store.Log.ErrorContext(ctx, "the ledger cannot be opened", "program", p.ID, "error", err)
-		return nil
-	} else if err != nil {
-		return err
-	}
-	_, err = Correct(ctx, p, before, held)
-	return err
-}
-
 // Correct books the Difference as CARRIED_OVER if it is exact, and reports whether it was.
+// Any number of servers may run it at once.
 func Correct(ctx context.Context, p *store.Program, before Turnover, held int64) (exact bool, err error) {
 	difference, _ := Difference(before, held, before)
 	key := p.Parts[0].LedgerKey()

@@ -12,8 +12,8 @@ import (
 	"daymark/store/upkeep"
 )
 
-// Layout 1 kept its boards and live streaks in keys of another form, and had no
-// column of points. All of that is derived, so it is dropped and built again.
+// Layout 1 kept its boards and live streaks in keys of another form. They are derived,
+// so they are dropped and built again.
 
 // hasFirstLayout also reports true if the upgrade to layout 2 may be unfinished. That
 // was a reindexing, and running the migration for any other does no harm.
@@ -30,7 +30,7 @@ func hasFirstLayout(ctx context.Context, s *store.Store, d *layout.Definition) (
 	return false, nil
 }
 
-func rebuildBoards(ctx context.Context, p *store.Program) error {
+func keysOfLayout2(ctx context.Context, p *store.Program) error {
 	err := p.ScanKeys(ctx, func(keys []string) error {
 		var unlinks []redis.Cmder
 		for _, key := range keys {
@@ -46,7 +46,10 @@ func rebuildBoards(ctx context.Context, p *store.Program) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go logProgress(ctx, p)
-	return upkeep.FinishCatchUp(ctx, p)
+	if err := upkeep.FinishCatchUp(ctx, p); err != nil {
+		return err
+	}
+	return openLedgerFromRecords(ctx, p)
 }
 
 func logProgress(ctx context.Context, p *store.Program) {

@@ -10,7 +10,6 @@ import (
 	"daymark/checkin"
 	"daymark/store"
 	"daymark/store/internal/layout"
-	"daymark/store/ledger"
 )
 
 // rulesOfLayout3 fills in what earlier layouts left out while it had its default or
@@ -35,5 +34,5 @@ func keysOfLayout3(ctx context.Context, p *store.Program) error {
 	if err := p.Store.Redis.Do(ctx, marks...); err != nil {
 		return err
 	}
-	return ledger.CarryOver(ctx, p)
+	return openLedgerFromBalances(ctx, p)
 }

@@ -25,7 +25,7 @@ type migration struct {
 }
 
 var migrations = map[int]migration{
-	2: {rules: func(*checkin.Program) {}, keys: rebuildBoards},
+	2: {rules: func(*checkin.Program) {}, keys: keysOfLayout2},
 	3: {rules: rulesOfLayout3, keys: keysOfLayout3},
 }
 

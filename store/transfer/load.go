@@ -12,6 +12,7 @@ import (
 	"daymark/checkin/days"
 	"daymark/store"
 	"daymark/store/internal/layout"
+	"daymark/store/ledger"
 )
 
 // Loader fills a new generation of a program with whole records. It builds their
@@ -23,6 +24,8 @@ type Loader struct {
 	boards     layout.KeptBoards
 	batches    []loadBatch
 	keys       keyWriter
+	// points is the sum of the users' points.
+	points int64
 	// keepsFeed is set if the program has the generation that it had in its file.
 	keepsFeed bool
 	// leasedAt is when the generation's stay in the trash was last extended.
@@ -73,6 +76,7 @@ func (l *Loader) Add(ctx context.Context, userID string, record checkin.Record) 
 			}
 		}
 	}
+	l.points += int64(record.Points)
 	batch.userIDs, batch.records = append(batch.userIDs, userID), append(batch.records, record)
 	if n := len(batch.userIDs); n == loadBatchSize || (batch.first+n)%l.program.Store.ChunkBits == 0 {
 		return l.flush(ctx, i)
@@ -119,10 +123,13 @@ func (l *Loader) publish(ctx context.Context, refusal error) error {
 	if err := l.Finish(ctx); err != nil {
 		return err
 	}
-	for _, finish := range finishers {
-		if err := finish(ctx, l.program); err != nil {
-			return err
-		}
+	// A backup is no snapshot, so its ledger may count writes that its records lack.
+	turnover, err := ledger.ReadTurnover(ctx, l.program)
+	if err != nil {
+		return err
+	}
+	if _, err := ledger.Correct(ctx, l.program, turnover, l.points); err != nil {
+		return err
 	}
 	return l.program.Publish(ctx, refusal)
 }

@@ -29,22 +29,20 @@ type loadBatch struct {
 func (b loadBatch) write(ctx context.Context, pipe redis.Pipeliner, p *store.Program, part layout.Partition, boards layout.KeptBoards) {
 	var records []any
 	indexes := make([]layout.Index, len(b.userIDs))
-	cells, members := map[string][]any{}, map[layout.Set][]redis.Z{}
+	ids, members := map[string][]any{}, map[layout.Set][]redis.Z{}
 	for i, userID := range b.userIDs {
 		number := b.first + i
 		records = append(records, part.RecordKey(userID), strconv.AppendInt(b.records[i].Encode(), int64(number), 10))
 		indexes[i] = layout.IndexOf(userID, &b.records[i], boards)
-		for _, cell := range indexes[i].Cells {
-			key := part.ColumnKey(cell.Column, number/layout.IDsPerBlock)
-			cells[key] = append(cells[key], number%layout.IDsPerBlock, cell.Value)
-		}
+		block := part.IDsKey(number / layout.IDsPerBlock)
+		ids[block] = append(ids[block], number%layout.IDsPerBlock, userID)
 		for _, member := range indexes[i].Members {
 			members[member.Set] = append(members[member.Set], redis.Z{Score: member.Score, Member: member.Text})
 		}
 	}
 	pipe.MSet(ctx, records...)
 	pipe.Set(ctx, part.NextKey(), b.first+len(b.userIDs), 0)
-	for key, fields := range cells {
+	for key, fields := range ids {
 		pipe.HSet(ctx, key, fields...)
 	}
 	for set, some := range members {

@@ -79,7 +79,7 @@ func (v *verifier) noteKey(inv *inventory, name string) string {
 		inv.addBitmap(key.Piece, *key.Bitmap)
 	case key.Set != nil:
 		inv.sets[*key.Set] = true
-	case key.Column != "":
+	case key.IDs:
 		for number := key.Piece * layout.IDsPerBlock; number < (key.Piece+1)*layout.IDsPerBlock; number += 8 {
 			inv.spans[v.spanOf(number)] = true
 		}

@@ -31,8 +31,8 @@ type span struct {
 	mismatches map[int][]layout.Bitmap
 }
 
-// checkSpans works out what each span's records put in the bitmaps, the columns
-// and the boards, and compares.
+// checkSpans works out what each span's records put in the bitmaps and the
+// boards, and compares.
 func (v *verifier) checkSpans(ctx context.Context, inv *inventory) error {
 	used, err := v.numbersUsed(ctx, inv.part)
 	if err != nil {
@@ -58,11 +58,7 @@ func (v *verifier) checkSpans(ctx context.Context, inv *inventory) error {
 		if err != nil {
 			return err
 		}
-		cells, err := v.compareColumns(ctx, sp)
-		if err != nil {
-			return err
-		}
-		if err := v.runAll(ctx, slices.Concat(rechecks, missing, cells)); err != nil {
+		if err := v.runAll(ctx, slices.Concat(rechecks, missing)); err != nil {
 			return err
 		}
 	}
@@ -86,7 +82,7 @@ func (v *verifier) numbersUsed(ctx context.Context, part layout.Partition) (int,
 // readSpan fills a span from the id map and the records. It returns rechecks of
 // the id map's stray fields.
 func (v *verifier) readSpan(ctx context.Context, sp *span) ([]recheck, error) {
-	holders, rechecks, err := v.readColumn(ctx, sp, layout.IDColumn)
+	holders, rechecks, err := v.readIDs(ctx, sp)
 	if err != nil {
 		return nil, err
 	}

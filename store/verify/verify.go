@@ -26,14 +26,13 @@ type Subject string
 
 // The subjects.
 const (
-	InRecords  Subject = "user records"
-	InKeys     Subject = "whole keys"
-	InNumbers  Subject = "user numbers"
-	InBitmaps  Subject = "bitmaps"
-	InCounts   Subject = "day counts"
-	InBalances Subject = "balances"
-	InLedger   Subject = "the ledger"
-	InBoards   Subject = "leaderboards"
+	InRecords Subject = "user records"
+	InKeys    Subject = "whole keys"
+	InNumbers Subject = "user numbers"
+	InBitmaps Subject = "bitmaps"
+	InCounts  Subject = "day counts"
+	InLedger  Subject = "the ledger"
+	InBoards  Subject = "leaderboards"
 )
 
 // repairPasses is the most passes that a repair makes. It ends with a pass that finds

@@ -60,7 +60,7 @@ func (x indexed) verify(repair bool) (found []verify.Mismatch) {
 }
 
 // The boards are those that can be read on the sample's last day, 4 March 2026.
-var derivedKey = regexp.MustCompile(`\}:(day:|first:|everyone:|tag:|ids:|points:|counts|expiry|next|(?:rank|board):(\w+:0|MONTH_DAYS|EARLIEST:2051[5-9]))`)
+var derivedKey = regexp.MustCompile(`\}:(day:|first:|everyone:|tag:|ids:|counts|expiry|next|(?:rank|board):(\w+:0|MONTH_DAYS|EARLIEST:2051[5-9]))`)
 
 // index returns what each derived key means, leaving out those that mean nothing.
 func (x indexed) index() map[string]string {
@@ -124,11 +124,6 @@ func TestVerifyFindsAndRepairsEachKindOfDamage(t *testing.T) {
 		{"a bit past the chunk", func(x indexed) { x.do("setbit", "everyone:0", 80_000, 1) }, verify.InBitmaps, "past the last user"},
 		{"a tag's bits are cleared", func(x indexed) { x.do("del", "tag:1:0", x.part+"tag:1:1") }, verify.InBitmaps, "missing from the bitmap of tag number 1"},
 		{"a tag that nobody has", func(x indexed) { x.do("setbit", "tag:9:0", 3, 1) }, verify.InBitmaps, "bit 3 is stray in the bitmap of tag number 9"},
-		{"a balance is wrong", func(x indexed) { x.do("hincrby", "points:0", x.numberOfU1(), 1) }, verify.InBalances, "disagrees with the user's record"},
-		{"a balance is missing", func(x indexed) { x.do("hdel", "points:0", x.numberOfU1()) }, verify.InBalances, "disagrees with the user's record"},
-		{"a balance is empty", func(x indexed) { x.do("hset", "points:0", x.numberOfU1(), "") }, verify.InBalances, "stray field"},
-		{"a balance of nobody", func(x indexed) { x.do("hset", "points:7", 3, 100) }, verify.InBalances, "stray value at number 899"},
-		{"a balance at no place", func(x indexed) { x.do("hset", "points:0", "all", 100) }, verify.InBalances, `stray field "all"`},
 		{"a count is too high", func(x indexed) { x.do("hincrby", "counts", today, 1) }, verify.InCounts, "count of 2026-03-04"},
 		{"a count is no number", func(x indexed) { x.do("hset", "counts", today, "many") }, verify.InCounts, "count of 2026-03-04"},
 		{"a count of an empty day", func(x indexed) { x.do("hset", "counts", "19000", 4) }, verify.InCounts, "count of 2022-01-08"},
@@ -196,7 +191,7 @@ func TestVerifyRebuildsAnyKeyThatIsDeletedOrHasAnotherType(t *testing.T) {
 				kinds[strings.TrimRight(name, ":0123456789")] = name
 			}
 		}
-		require.Len(t, kinds, 15)
+		require.Len(t, kinds, 14)
 		for _, name := range kinds {
 			x.do("del", name)
 			x.findsAndRepairs(want)
@@ -330,7 +325,7 @@ func TestVerifyRaisesNoFalseAlarmAndRepairsWhileWritesGoOn(t *testing.T) {
 			require.Empty(t, x.verify(false))
 			x.records()
 		}
-		for _, name := range []string{"counts", "ids:0", "points:0", "next", "rank:TOTAL_DAYS:0"} {
+		for _, name := range []string{"counts", "ids:0", "next", "rank:TOTAL_DAYS:0"} {
 			x.do("del", name)
 			require.NotEmpty(t, x.verify(true), name)
 			require.Empty(t, x.verify(false), name)

@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -113,34 +111,59 @@ func (l *lab) timeReferences() {
 	l.report.compare("Adjust one user under new references", perSecond, results[0], results[1], atLeast(0.9))
 }
 
+// timeLedger reads the first and the last of ten years. The ledger grows with days, lines and partitions, and not
+// with users. So each day, one user of each partition moves every line that all of them could.
 func (l *lab) timeLedger() {
 	rules := shopRules()
-	// The ledger grows with days, lines and partitions, and not with users. So each day, one
-	// user of each partition moves every line that all of them could.
 	p := realUsers(l.size(1_000_000), mixedID, rules)
 	_, s := l.filled(rules, p)
 	stored, movers := got(s.Program(l.ctx, rules.ID)), map[string]string{}
 	for _, id := range p.ids {
 		movers[string(stored.PartitionOf(id))] = id
 	}
-	ids, year := slices.Collect(maps.Values(movers)), days.Range{From: today + 1, To: today + days.Day(max(2, l.size(365)))}
-	for day := year.From; day <= year.To; day++ {
-		must(s.SetClock(noonOf(day)))
-		l.drive(len(ids), time.Hour, func(i int) error {
-			_, err := s.CheckIn(l.ctx, store.Call{Program: rules.ID, UserID: ids[i]}, checkin.Visit{})
-			for n := 0; n < 2*len(rules.Categories) && err == nil; n++ {
-				err = l.adjust(s, ids[i], order(rules, int(day)*10+n, []int{120, -20}[n/len(rules.Categories)]))
+	figures, yearLength := analytics.NewReader(s), days.Day(max(2, l.size(365)))
+	for year := range days.Day(10) {
+		dates := days.Range{From: today + 1 + year*yearLength, To: today + (year+1)*yearLength}
+		// A filed month has as many fields after one such day as after 30, so the years between skip days.
+		read, step := year == 0 || year == 9, days.Day(28)
+		if read {
+			step = 1
+		}
+		for day := dates.From; day <= dates.To; day += step {
+			must(s.SetClock(noonOf(day)))
+			// One at a time, since commits that share a batch share their fields.
+			for _, id := range movers {
+				got(s.CheckIn(l.ctx, store.Call{Program: rules.ID, UserID: id}, checkin.Visit{}))
+				for n := range 2 * len(rules.Categories) {
+					a := order(rules, n, []int{120, -20}[n/len(rules.Categories)])
+					a.Reference = nil
+					must(l.adjust(s, id, a))
+				}
 			}
-			return err
-		})
+		}
+		must(ledger.Filer{Store: s}.Run(l.ctx))
+		if !read {
+			continue
+		}
+		var books *ledger.Ledger
+		reads := l.inTurns(contender{fmt.Sprint("11 lines a day, year ", year+1), func() sample {
+			return timed(1, func() { books = got(got(figures.Analytics(l.ctx, rules.ID)).Ledger(l.ctx, dates.From, dates.To)) })
+		}})
+		l.checkHeld(s, books.Closing)
+		l.report.state("A year's ledger, 1 million users", "ms", reads[0], atMost(100))
 	}
-	figures := got(analytics.NewReader(s).Analytics(l.ctx, rules.ID))
-	var books *ledger.Ledger
-	reads := l.inTurns(contender{"11 lines a day", func() sample { return timed(1, func() { books = got(figures.Ledger(l.ctx, year.From, year.To)) }) }})
-	if held := got(figures.PointsHeld(l.ctx)); books.Closing != held {
-		must(fmt.Errorf("the ledger closes at %v, and users hold %v", books.Closing, held))
+}
+
+// checkHeld fails unless the users' records add up to so many points.
+func (l *lab) checkHeld(s *store.Store, want float64) {
+	var held float64
+	must(got(s.Program(l.ctx, checkin.DefaultProgram)).Records(l.ctx, func(_ string, record checkin.Record) error {
+		held += float64(record.Points)
+		return nil
+	}))
+	if held != want {
+		must(fmt.Errorf("users hold %v points, and should hold %v", held, want))
 	}
-	l.report.state("A year's ledger, 1 million users", "ms", reads[0], atMost(100))
 }
 
 // expirySuite lets a million users' points expire.
@@ -151,7 +174,5 @@ func expirySuite(l *lab) {
 	server, s := l.filled(rules, p)
 	must(s.SetClock(hourOf(days.MonthOf(today).To+1, 0, time.UTC)))
 	l.underLoad("A million users' points expire", server, target{}, func() error { return upkeep.PointsExpirer{Store: s}.Run(l.ctx) })
-	if held := got(got(analytics.NewReader(s).Analytics(l.ctx, rules.ID)).PointsHeld(l.ctx)); held != 0 {
-		must(fmt.Errorf("%v points have not expired", held))
-	}
+	l.checkHeld(s, 0)
 }

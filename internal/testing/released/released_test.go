@@ -73,7 +73,7 @@ func TestAServerMigratesRedis(t *testing.T) {
 	each(t, inRedis, func(t *testing.T, f *fixture) {
 		site, server := f.onRedis(t)
 		f.checkWhole(t, site)
-		assert.Empty(t, slices.Concat(server.Keys(t, "*}:live"), server.Keys(t, "*}:board:*")))
+		assert.Empty(t, slices.Concat(server.Keys(t, "*}:live"), server.Keys(t, "*}:board:*"), server.Keys(t, "*}:points:*")))
 	})
 }
 

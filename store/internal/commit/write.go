@@ -106,13 +106,13 @@ func (w *Write) SetBit(bitmap layout.Bitmap, bit int) {
 	w.step(key, "bit", w.number%w.chunkBits, bit)
 }
 
-// SetCell sets the user's value in a column, or removes it if the value is empty.
-func (w *Write) SetCell(column layout.Column, value string) {
-	key, place := w.partition.ColumnKey(column, w.number/layout.IDsPerBlock), w.number%layout.IDsPerBlock
-	if value == "" {
+// SetID sets the user's entry in the id map, or removes it if the id is empty.
+func (w *Write) SetID(id string) {
+	key, place := w.partition.IDsKey(w.number/layout.IDsPerBlock), w.number%layout.IDsPerBlock
+	if id == "" {
 		w.Do("HDEL", key, place)
 	} else {
-		w.step(key, "cell", place, value)
+		w.step(key, "cell", place, id)
 	}
 }
 

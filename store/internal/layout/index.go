@@ -16,7 +16,8 @@ type Index struct {
 	// can be long, so it is kept as the record has it.
 	days    days.Set
 	bitmaps []Bitmap
-	Cells   []Cell
+	// ID is the user's entry in the id map.
+	ID      string
 	Members []Member
 }
 
@@ -25,7 +26,7 @@ func IndexOf(userID string, r *checkin.Record, boards KeptBoards) Index {
 	if r.WrittenAt.IsZero() {
 		return Index{}
 	}
-	return Index{days: r.CheckedIn, bitmaps: bitmapsBesideDays(r), Cells: cellsOf(userID, r), Members: membersOf(userID, r, boards)}
+	return Index{days: r.CheckedIn, bitmaps: bitmapsBesideDays(r), ID: userID, Members: membersOf(userID, r, boards)}
 }
 
 // Bitmaps yields those in which the user's bit is set.
@@ -48,16 +49,6 @@ func (x Index) Has(bitmap Bitmap) bool {
 	return slices.Contains(x.bitmaps, bitmap)
 }
 
-// Cell returns the user's value in a column, or "" for none.
-func (x Index) Cell(column Column) string {
-	for _, cell := range x.Cells {
-		if cell.Column == column {
-			return cell.Value
-		}
-	}
-	return ""
-}
-
 // Lists reports whether the user has a member in its set, with any score.
 func (x Index) Lists(member Member) bool {
 	return slices.ContainsFunc(x.Members, func(own Member) bool { return own.Set == member.Set && own.Text == member.Text })
@@ -68,10 +59,10 @@ func (x Index) BitsBeyond(other Index) Index {
 	return Index{days: x.days.Minus(other.days), bitmaps: without(x.bitmaps, other.bitmaps)}
 }
 
-// WithoutShared drops the cells and members that next has too, so that a commit
+// WithoutShared drops the members that next has too, so that a commit
 // from x to next writes them again. That does no harm where they are there already.
 func (x Index) WithoutShared(next Index) Index {
-	x.Cells, x.Members = without(x.Cells, next.Cells), without(x.Members, next.Members)
+	x.Members = without(x.Members, next.Members)
 	return x
 }
 

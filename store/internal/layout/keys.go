@@ -86,13 +86,10 @@ func (p Partition) NextKey() string { return string(p) + "next" }
 // IDsPerBlock is the most fields for which Redis keeps a hash compact by default.
 const IDsPerBlock = 128
 
-// ColumnKey is a hash of a column's values for a block of numbers, by place in the block.
-func (p Partition) ColumnKey(column Column, block int) string {
-	return string(p) + string(column) + ":" + strconv.Itoa(block)
-}
+// IDsKey is a block of the id map: a hash of the users' ids, by their number's place in the block.
+func (p Partition) IDsKey(block int) string { return string(p) + idsName + ":" + strconv.Itoa(block) }
 
-// IDsKey is a block of the id map.
-func (p Partition) IDsKey(block int) string { return p.ColumnKey(IDColumn, block) }
+const idsName = "ids"
 
 // CountsKey is a hash of how many checked in, by DayField.
 func (p Partition) CountsKey() string { return string(p) + "counts" }

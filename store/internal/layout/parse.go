@@ -27,9 +27,9 @@ type Key struct {
 	Type string
 	// Numbered is set for a name with a day, a chunk or a block in it.
 	Numbered bool
-	// Bitmap or Column is set for a piece of one. Piece is the chunk or the block.
+	// Bitmap or IDs is set for a piece of one. Piece is the chunk or the block.
 	Bitmap *Bitmap
-	Column Column
+	IDs    bool
 	Piece  int
 	// Set is set for a sorted set.
 	Set *Set
@@ -56,9 +56,9 @@ func ParseKey(name string) Key {
 			*key.Bitmap, key.Piece = Family(start).nth(int(a)), int(b)
 		}
 		proper = key.Bitmap.Key(Bare, key.Piece)
-	case slices.Contains(Columns, Column(start)):
-		key = Key{Column: Column(start), Piece: int(a)}
-		proper = Bare.ColumnKey(key.Column, key.Piece)
+	case start == idsName:
+		key = Key{IDs: true, Piece: int(a)}
+		proper = Bare.IDsKey(key.Piece)
 	case slices.Contains(setKinds, SetKind(start)):
 		key = Key{Set: new(parseSet(SetKind(start), rest))}
 		proper = key.Set.Key(Bare)

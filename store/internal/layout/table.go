@@ -27,8 +27,7 @@ var Table = []Row{
 	{RecordName, String, Kept, OfUser},
 	{HistoryName, List, Kept, OfUser},
 	{"next", String, Derived, OfPartition},
-	{"ids", Hash, Derived, OfPartition},
-	{"points", Hash, Derived, OfPartition},
+	{idsName, Hash, Derived, OfPartition},
 
 	// Staff.
 	{"access", Hash, Kept, OfAccess},
