@@ -1,7 +1,6 @@
 package checkin
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -71,26 +70,6 @@ type League struct {
 	Size    int      `json:"size"`
 	Promote int      `json:"promote"`
 	Demote  int      `json:"demote"`
-}
-
-// prizeFor returns the index of the first prize that fits, or -1.
-func (t Terms) prizeFor(rank, tier int) int {
-	return slices.IndexFunc(t.Prizes, func(prize ContestPrize) bool {
-		return rank <= prize.ToRank && (prize.Tier == nil || slices.Index(t.League.Tiers, *prize.Tier) == tier)
-	})
-}
-
-// nextTier returns where a rank leads. A cohort that was seated before Size was lowered
-// holds more than Size, and still sends only Demote down.
-func (l *League) nextTier(tier, rank, cohortSize int) int {
-	switch {
-	case rank <= l.Promote && tier+1 < len(l.Tiers):
-		return tier + 1
-	case rank > max(l.Size, cohortSize)-l.Demote && tier > 0:
-		return tier - 1
-	default:
-		return tier
-	}
 }
 
 // Table names one table of a period: a group's by the group, a cohort's as Cohort

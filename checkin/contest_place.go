@@ -48,11 +48,18 @@ func (u *User) Place(place Place) bool {
 	terms, tier := race.TermsOf(place.Period.Key), 0
 	if terms.League != nil {
 		tier, _ = place.Table.Cohort()
-		c.Tier = terms.League.nextTier(tier, place.Rank, place.Size)
 	}
-	c.Last = lastPlacing{From: place.Period.From, Table: place.Table, Rank: place.Rank, Score: place.Score}
-	if i := terms.prizeFor(place.Rank, tier); i >= 0 {
-		c.Last.Reward = u.pay(u.draw(terms.Prizes[i].Reward, ticket{list: "contests", index: int(race.ID), day: place.Period.Key}))
+	c.Tier, c.Last = tier, lastPlacing{From: place.Period.From, Table: place.Table, Rank: place.Rank, Score: place.Score}
+	for _, move := range race.Moves(terms, place.Table, place.Size) {
+		if move.FromRank <= place.Rank && place.Rank <= move.ToRank {
+			c.Tier = move.tier
+		}
+	}
+	for _, prize := range terms.PrizesAt(place.Table) {
+		if place.Rank <= prize.ToRank {
+			c.Last.Reward = u.pay(u.draw(prize.Reward, ticket{list: "contests", index: int(race.ID), day: place.Period.Key}))
+			break
+		}
 	}
 	entry.Placed, entry.Parts = true, nil
 	u.setContestant(c.with(entry))

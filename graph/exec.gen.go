@@ -1248,6 +1248,10 @@ func (ec *executionContext) childFields_Standings(ctx context.Context, field gra
 		return ec.fieldContext_Standings_cohort(ctx, field)
 	case "size":
 		return ec.fieldContext_Standings_size(ctx, field)
+	case "prizes":
+		return ec.fieldContext_Standings_prizes(ctx, field)
+	case "moves":
+		return ec.fieldContext_Standings_moves(ctx, field)
 	case "entries":
 		return ec.fieldContext_Standings_entries(ctx, field)
 	case "entry":
@@ -1284,6 +1288,20 @@ func (ec *executionContext) childFields_SurvivalStep(ctx context.Context, field 
 		return ec.fieldContext_SurvivalStep_share(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SurvivalStep", field.Name)
+}
+
+func (ec *executionContext) childFields_TierMove(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "fromRank":
+		return ec.fieldContext_TierMove_fromRank(ctx, field)
+	case "toRank":
+		return ec.fieldContext_TierMove_toRank(ctx, field)
+	case "up":
+		return ec.fieldContext_TierMove_up(ctx, field)
+	case "nextTier":
+		return ec.fieldContext_TierMove_nextTier(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TierMove", field.Name)
 }
 
 func (ec *executionContext) childFields_TierSeats(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -12470,6 +12488,70 @@ func (ec *executionContext) fieldContext_Standings_size(_ context.Context, field
 	return graphql.NewScalarFieldContext("Standings", field, true, false, "Int")
 }
 
+func (ec *executionContext) _Standings_prizes(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_prizes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Prizes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []checkin.ContestPrize) graphql.Marshaler {
+			return ec.marshalNContestPrize2ᚕdaymarkᚋcheckinᚐContestPrizeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_prizes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Standings",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ContestPrize(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Standings_moves(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Standings_moves(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Moves(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []checkin.TierMove) graphql.Marshaler {
+			return ec.marshalNTierMove2ᚕdaymarkᚋcheckinᚐTierMoveᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Standings_moves(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Standings",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TierMove(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Standings_entries(ctx context.Context, field graphql.CollectedField, obj *contests.Standings) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12763,6 +12845,98 @@ func (ec *executionContext) _SurvivalStep_share(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_SurvivalStep_share(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SurvivalStep", field, false, false, "Float")
+}
+
+func (ec *executionContext) _TierMove_fromRank(ctx context.Context, field graphql.CollectedField, obj *checkin.TierMove) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TierMove_fromRank(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FromRank, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TierMove_fromRank(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TierMove", field, false, false, "Int")
+}
+
+func (ec *executionContext) _TierMove_toRank(ctx context.Context, field graphql.CollectedField, obj *checkin.TierMove) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TierMove_toRank(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ToRank, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TierMove_toRank(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TierMove", field, false, false, "Int")
+}
+
+func (ec *executionContext) _TierMove_up(ctx context.Context, field graphql.CollectedField, obj *checkin.TierMove) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TierMove_up(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Up, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TierMove_up(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TierMove", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _TierMove_nextTier(ctx context.Context, field graphql.CollectedField, obj *checkin.TierMove) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TierMove_nextTier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NextTier, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TierMove_nextTier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TierMove", field, false, false, "String")
 }
 
 func (ec *executionContext) _TierSeats_tier(ctx context.Context, field graphql.CollectedField, obj *contests.TierSeats) (ret graphql.Marshaler) {
@@ -21047,6 +21221,17 @@ func (ec *executionContext) _Standings(ctx context.Context, sel ast.SelectionSet
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Standings_size(ctx, field, obj)
 				})
+		case "prizes":
+			out.Values[i] = ec._Standings_prizes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "moves":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Standings_moves(ctx, field, obj)
+				})
 		case "entries":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -21158,6 +21343,54 @@ func (ec *executionContext) _SurvivalStep(ctx context.Context, sel ast.Selection
 		case "share":
 			out.Values[i] = ec._SurvivalStep_share(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var tierMoveImplementors = []string{"TierMove"}
+
+func (ec *executionContext) _TierMove(ctx context.Context, sel ast.SelectionSet, obj *checkin.TierMove) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, tierMoveImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TierMove")
+		case "fromRank":
+			out.Values[i] = ec._TierMove_fromRank(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "toRank":
+			out.Values[i] = ec._TierMove_toRank(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "up":
+			out.Values[i] = ec._TierMove_up(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nextTier":
+			out.Values[i] = ec._TierMove_nextTier(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -23449,6 +23682,26 @@ func (ec *executionContext) marshalNSurvivalStep2ᚕdaymarkᚋstoreᚋanalytics�
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSurvivalStep2daymarkᚋstoreᚋanalyticsᚐSurvivalStep(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNTierMove2daymarkᚋcheckinᚐTierMove(ctx context.Context, sel ast.SelectionSet, v checkin.TierMove) graphql.Marshaler {
+	return ec._TierMove(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNTierMove2ᚕdaymarkᚋcheckinᚐTierMoveᚄ(ctx context.Context, sel ast.SelectionSet, v []checkin.TierMove) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTierMove2daymarkᚋcheckinᚐTierMove(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {

@@ -1,6 +1,7 @@
 package resolvers_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -62,6 +63,13 @@ func TestALeagueOverTheAPI(t *testing.T) {
 	assert.Regexp(t, `^true ann ~\S+$`, valuesOf(reply))
 	saveRules(t, admin, `userMay: [SEE_OTHERS]`)
 	follow(t, ann, step{"", lastWeek, "true ann bob"}, step{"", `{ standings(contest: "clubs", userId: "cy") { group } }`, "larks"})
+
+	saveRules(t, admin, strings.NewReplacer("silver", "Silver", "promote: 1, demote: 1", "promote: 2, demote: 0", "50", "70").Replace(leagueAndClubs))
+	terms := func(date string) string {
+		return `{ standings(contest: "league", date: "` + date + `", tier: "bronze", cohort: 1) {
+			prizes { toRank reward { points } } moves { fromRank toRank up nextTier } } }`
+	}
+	follow(t, admin, step{"", terms("2026-06-01"), "1 50 1 1 true Silver"}, step{"", terms("2026-06-08"), "1 70 1 2 true Silver"})
 
 	code, message := admin.Refused(t, mutate("saveProgram", `id: "default", contests: []`, "program { id }"), nil)
 	assert.Equal(t, "CONFLICT", code)

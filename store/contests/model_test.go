@@ -238,6 +238,7 @@ func (s *story) compareRound(c checkin.Contest, round *naive.Round) {
 			own, err := table.Table.Entry(s.Context(), entry.UserID)
 			require.NoError(s, err)
 			require.Equal(s, &entry, own, what)
+			s.compareOutcome(c, round, &table, entry.Rank)
 		}
 		size, err := table.Size(s.Context())
 		require.NoError(s, err)
@@ -250,4 +251,24 @@ func (s *story) compareRound(c checkin.Contest, round *naive.Round) {
 			require.Equal(s, round.SeatOf(player), seatOf(c, s.standings(c.Key, round.From, player.ID)), "%s: %s", what, player.ID)
 		}
 	}
+}
+
+// compareOutcome checks what a table says that a rank wins, and where it leads.
+func (s *story) compareOutcome(c checkin.Contest, round *naive.Round, table *contests.Standings, rank int) {
+	seat := *seatOf(c, table)
+	var reward *checkin.Reward
+	if i := slices.IndexFunc(table.Prizes, func(prize checkin.ContestPrize) bool { return rank <= prize.ToRank }); i >= 0 {
+		reward = &table.Prizes[i].Reward
+	}
+	tier := seat.Tier
+	moves, err := table.Moves(s.Context())
+	require.NoError(s, err)
+	for _, move := range moves {
+		if move.FromRank <= rank && rank <= move.ToRank {
+			tier = slices.Index(c.League.Tiers, move.NextTier)
+			require.Equal(s, tier > seat.Tier, move.Up)
+		}
+	}
+	wantReward, wantTier := round.Outcome(seat, rank)
+	require.Equal(s, []any{wantReward, wantTier}, []any{reward, tier}, "rank %d of %v in %v from %s", rank, seat, c, round.From)
 }

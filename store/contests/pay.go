@@ -3,7 +3,6 @@ package contests
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -15,14 +14,8 @@ import (
 	"daymark/checkin/fault"
 	"daymark/store"
 	"daymark/store/boards"
-	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
 )
-
-//go:embed fenced.lua
-var fencedSource string
-
-var fencedScript = conn.NewScript(fencedSource)
 
 const (
 	// tablesAtOnce are frozen together, which for cohorts of 30 is about usersAtOnce.
@@ -36,6 +29,9 @@ func (c closing) pay(ctx context.Context, r round) error {
 		return err
 	}
 	tables, err := r.allTables(ctx)
+	if err == nil {
+		err = r.storeTerms(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -56,21 +52,14 @@ func (c closing) pay(ctx context.Context, r round) error {
 	return c.program.Amend(ctx, func(rules *checkin.Program) { rules.MarkPaid(r.race.ID, r.period) })
 }
 
-// seatBeforeFreezing finds the scores that were loaded with no seat. It does nothing once a
-// table is frozen, since the next period's users then pile up, and each turn would read them all.
+// seatBeforeFreezing finds the scores that were loaded with no seat. It does nothing once there
+// are results, since the next period's users then pile up, and each turn would read them all.
 func (c closing) seatBeforeFreezing(ctx context.Context, r round) error {
 	frozen := redis.NewIntCmd(ctx, "exists", r.home().ResultsKey(r.keys()))
 	if err := c.store.Redis.Do(ctx, frozen); err != nil || frozen.Val() > 0 {
 		return err
 	}
 	return c.seatWaiting(ctx, r.race)
-}
-
-func arguments(tables []checkin.Table) (args []any) {
-	for _, table := range tables {
-		args = append(args, string(table))
-	}
-	return args
 }
 
 // unpaid leaves out the tables that any server has finished.
@@ -93,13 +82,13 @@ func (c closing) payTables(ctx context.Context, r round, tables []checkin.Table)
 	if err := freezing.Wait(); err != nil {
 		return err
 	}
-	finals, err := r.finals(ctx, tables)
+	frozen, err := r.results(ctx, tables)
 	if err != nil {
 		return err
 	}
 	var userIDs []string
 	var places []checkin.Place
-	for i, final := range finals {
+	for i, final := range frozen.finals {
 		if final == nil {
 			return store.ErrConflict // Other servers have come so far that the results have expired.
 		}
@@ -121,19 +110,7 @@ func (c closing) freeze(ctx context.Context, r round, table checkin.Table) error
 	if err != nil {
 		return err
 	}
-	final.ClosedAt = r.race.ClosesAt(r.period)
-	return r.fenced(ctx, "hsetnx", r.home().ResultsKey(r.keys()), string(table), final.Encode())
-}
-
-func (r round) fenced(ctx context.Context, command, key string, args ...any) error {
-	call := fencedScript.Call(ctx, []string{r.home().FenceKey(), key}, append([]any{r.program.Revision(), command}, args...)...)
-	if err := r.program.Store.Redis.EvalConfirmed(ctx, fencedScript, call); err != nil {
-		return err
-	}
-	if call.Val() == int64(0) {
-		return store.ErrConflict
-	}
-	return nil
+	return r.storeFinal(ctx, table, final)
 }
 
 // place also covers a user who was erased while their table was being frozen.

@@ -24,9 +24,9 @@ func HasScores(ctx context.Context, p *store.Program, race checkin.Race) (bool, 
 func (r round) hasUsers(ctx context.Context) (bool, error) {
 	keys := []string{r.home().SeatsKey(r.keys()), r.home().GroupsKey(r.keys())}
 	if r.race.Among == checkin.AmongEveryone {
-		finals, err := r.finals(ctx, []checkin.Table{""})
-		if err != nil || finals[0] != nil {
-			return err == nil && finals[0].Size > 0, err
+		found, err := r.results(ctx, []checkin.Table{""})
+		if err != nil || found.finals[0] != nil {
+			return err == nil && found.finals[0].Size > 0, err
 		}
 		keys = nil
 		for _, part := range r.program.Parts {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"daymark/checkin"
 	"daymark/checkin/days"
 	"daymark/checkin/fault"
@@ -45,6 +43,18 @@ type Standings struct {
 	Final       bool
 	Group, Tier *string
 	Cohort      *int
+	Prizes      []checkin.ContestPrize
+
+	moves func(size int) []checkin.TierMove
+}
+
+// Moves returns the places that lead to another tier.
+func (s *Standings) Moves(ctx context.Context) ([]checkin.TierMove, error) {
+	if s.Tier == nil {
+		return nil, nil
+	}
+	size, err := s.Size(ctx)
+	return s.moves(size), err
 }
 
 // Size returns how many users are ranked.
@@ -139,16 +149,16 @@ func (r Reader) seatOf(ctx context.Context, round round, userID string) (*checki
 }
 
 func (r Reader) standings(ctx context.Context, round round, tables []checkin.Table, viewer boards.Viewer) ([]Standings, error) {
-	finals := make([]*layout.FinalTable, len(tables))
+	found := round.noResults(tables)
 	if round.race.Closed(round.period, r.Store.Now(ctx)) {
 		var err error
-		if finals, err = round.finals(ctx, tables); err != nil {
+		if found, err = round.results(ctx, tables); err != nil {
 			return nil, err
 		}
 	}
 	all := make([]Standings, len(tables))
 	for i, table := range tables {
-		final, s := finals[i], &all[i]
+		final, s := found.finals[i], &all[i]
 		s.ID = fmt.Sprintf("Standings:%s:%s:%s", round.program.ID, round.keys(), table)
 		s.From, s.To, s.ClosesAt = round.period.From, round.period.To, round.race.ClosesAt(round.period)
 		if final == nil && round.period.Key < round.race.Unpaid {
@@ -161,23 +171,9 @@ func (r Reader) standings(ctx context.Context, round round, tables []checkin.Tab
 			_, cohort := table.Cohort()
 			s.Cohort = &cohort
 		}
+		s.Prizes = found.terms.PrizesAt(table)
+		s.moves = func(size int) []checkin.TierMove { return round.race.Moves(found.terms, table, size) }
 		s.Table = r.Boards.Table(round.program, round.keys(), table, final, viewer)
 	}
 	return all, nil
-}
-
-// finals has nil for each table that has not been frozen.
-func (r round) finals(ctx context.Context, tables []checkin.Table) ([]*layout.FinalTable, error) {
-	if len(tables) == 0 {
-		return nil, nil
-	}
-	get := redis.NewStringSliceCmd(ctx, append([]any{"hmget", r.home().ResultsKey(r.keys())}, arguments(tables)...)...)
-	err := r.program.Store.Redis.Do(ctx, get)
-	finals := make([]*layout.FinalTable, len(tables))
-	for i, text := range get.Val() {
-		if err == nil && text != "" {
-			finals[i], err = layout.DecodeFinalTable(text)
-		}
-	}
-	return finals, err
 }

@@ -3,11 +3,11 @@ import type { Daymark } from "./daymark";
 import { setClock, updateUsers, users } from "./figures";
 import { expectEveryLook } from "./looks";
 
-const league = (prize: number) => ({
+const league = (prize: number, promote = 2) => ({
   key: "league",
   name: "Weekly league",
   among: "LEAGUE",
-  league: { tiers: ["Bronze", "Silver", "Gold"], size: 4, promote: 2, demote: 1 },
+  league: { tiers: ["Bronze", "Silver", "Gold"], size: 4, promote, demote: 1 },
   prizes: [
     { toRank: 1, tier: "Silver", reward: { points: 500 } },
     { toRank: 1, reward: { points: prize } },
@@ -52,10 +52,10 @@ test("a league shows its zones, prizes, time left and tiers, and a past table wh
     expect({ next_tier, prize }).toEqual({ next_tier: nextTier, prize: reward ? `${reward.points} points` : "" });
   }
 
-  await setRules(server, { contests: [league(999)] });
+  await setRules(server, { contests: [league(999, 1)] });
   await page.reload();
-  await expect(past).toContainText("its prizes and zones are not marked");
-  await expect(past).not.toContainText("999");
+  await expect(panel(page, "Today’s rules")).toContainText("999 points");
+  await expect(column(past, 2)).toHaveText([/Up to Silver100 points$/, /Up to Silver$/, /^u-\d$/, /^u-\d$/]);
 
   await button(page, "Next period").click();
   await field(page, "User id").fill("u-1 ");

@@ -49,26 +49,32 @@ func (c *contest) close(round *Round) {
 	}
 }
 
+// Outcome returns what a rank at one of the round's tables wins, and the tier that it leads to.
+func (r *Round) Outcome(seat Seat, rank int) (reward *checkin.Reward, tier int) {
+	terms := cmp.Or(r.terms, &r.contest.Contest)
+	league, tier := terms.League, seat.Tier
+	for _, prize := range slices.Backward(terms.Prizes) {
+		if rank <= prize.ToRank && (prize.Tier == nil || slices.Index(league.Tiers, *prize.Tier) == tier) {
+			reward = &prize.Reward
+		}
+	}
+	switch _, size := r.Table(seat); {
+	case league == nil:
+	case rank <= league.Promote:
+		tier = min(tier+1, len(league.Tiers)-1)
+	case max(league.Size, size)-rank+1 <= league.Demote:
+		tier = max(tier-1, 0)
+	}
+	return reward, tier
+}
+
 func (c *contest) place(player *Player, r *result) {
-	league, tier := r.round.terms.League, r.seat.Tier
-	for _, prize := range slices.Backward(r.round.terms.Prizes) {
-		if r.rank <= prize.ToRank && (prize.Tier == nil || *prize.Tier == league.Tiers[tier]) {
-			r.reward = &prize.Reward
-		}
-	}
-	if league != nil {
-		fromBottom := max(league.Size, len(r.round.final[r.seat])) - r.rank + 1
-		if r.rank <= league.Promote {
-			c.tiers[player] = min(tier+1, len(league.Tiers)-1)
-		} else if fromBottom <= league.Demote {
-			c.tiers[player] = max(tier-1, 0)
-		}
-	}
+	r.reward, c.tiers[player] = r.round.Outcome(r.seat, r.rank)
 	c.last[player] = r
 	if r.reward != nil {
 		player.Won += r.reward.Points
 	}
-	if r.reward != nil || c.tiers[player] != tier {
+	if r.reward != nil || c.tiers[player] != r.seat.Tier {
 		player.Placings = append(player.Placings, *c.placing(player))
 	}
 }

@@ -74,7 +74,10 @@ func (p Partition) LatestSeatsKey(r Round) string { return string(p) + "seat:" +
 // LatestSeatField holds no id, so an erasure can leave it.
 func LatestSeatField(tier int, userID string) string { return Digest(strconv.Itoa(tier), userID) }
 
-// ResultsKey is a hash of each FinalTable, by the table's name.
+// TermsField holds the Terms that a period was closed by, as JSON. No table has a control character in its name.
+const TermsField = "\tterms"
+
+// ResultsKey is a hash of each FinalTable, by the table's name, and of TermsField.
 func (p Partition) ResultsKey(r Round) string { return string(p) + "results:" + r.String() }
 
 // PaidKey is a set of the tables whose users have all been placed. A backup leaves it

@@ -9,7 +9,7 @@ import { useView } from "@/app/view";
 import { Page } from "@/components/Page";
 import { Empty, Loaded } from "@/components/states";
 import { UserSearch } from "@/components/UserSearch";
-import { type Contest, ContestsQuery, type PeriodName, rulesSince, type TableName } from "./contest";
+import { type Contest, ContestsQuery, type PeriodName, type TableName } from "./contest";
 import { Periods } from "./Periods";
 import { Rules } from "./Rules";
 import { Table } from "./Table";
@@ -55,9 +55,7 @@ export default function Contests() {
 
   return (
     <Page title={t("contests.title")} subtitle={t("contests.subtitle")} controls={controls}>
-      <Loaded query={query}>
-        {({ program }) => (contest ? <Period contest={contest} rulesSince={rulesSince(program)} /> : <NoContests />)}
-      </Loaded>
+      <Loaded query={query}>{() => (contest ? <Period contest={contest} /> : <NoContests />)}</Loaded>
     </Page>
   );
 }
@@ -73,7 +71,7 @@ function NoContests() {
   );
 }
 
-function Period({ contest, rulesSince }: { contest: Contest; rulesSince: number }) {
+function Period({ contest }: { contest: Contest }) {
   const { t } = useTranslation();
   const date = useView().get("date");
   const name: PeriodName = { program: useProgram().id, contest: contest.key, date: isDay(date) ? date : null };
@@ -89,7 +87,7 @@ function Period({ contest, rulesSince }: { contest: Contest; rulesSince: number 
           return (
             <div className="columns with-aside">
               {period && table ? (
-                <Table contest={contest} period={name} table={table} rulesSince={rulesSince} />
+                <Table contest={contest} period={name} table={table} />
               ) : (
                 <div className="card">
                   <Empty>{t(period ? "contests.nobody" : "contests.noPeriod")}</Empty>

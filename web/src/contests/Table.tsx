@@ -7,10 +7,10 @@ import { useTrimming, useView } from "@/app/view";
 import { type Entry, EntryFragment } from "@/components/Board";
 import { csvName } from "@/components/csv";
 import { DataPanel } from "@/components/Panel";
-import { useRewardParts } from "@/components/reward";
+import { RewardFragment, useRewardParts } from "@/components/reward";
 import { Empty, Loaded, More } from "@/components/states";
 import { Closing } from "./Closing";
-import { type Contest, type PeriodName, prizeFor, type TableName } from "./contest";
+import type { Contest, PeriodName, TableName } from "./contest";
 import { type Place, Places } from "./Places";
 import { noTable, useTableTitle } from "./tables";
 import { moveFor } from "./zones";
@@ -23,11 +23,13 @@ const TableQuery = graphql(
     now
     standings(program: $program, contest: $contest, date: $date, group: $group, tier: $tier, cohort: $cohort, userId: $userId) {
       id from to closesAt final group tier cohort size
+      prizes { toRank reward { ...Reward } }
+      moves { fromRank toRank up nextTier }
       entry(userId: $userId) @include(if: $finding) { ...Entry }
     }
   }
 `,
-  [EntryFragment],
+  [EntryFragment, RewardFragment],
 );
 
 const EntriesQuery = graphql(
@@ -45,7 +47,7 @@ const EntriesQuery = graphql(
 
 type Standings = NonNullable<ResultOf<typeof TableQuery>["standings"]>;
 
-type Props = { contest: Contest; period: PeriodName; rulesSince: number };
+type Props = { contest: Contest; period: PeriodName };
 
 /** The table of the user who is being looked for, or else the one that is named. */
 export function Table({ table, ...props }: Props & { table: TableName }) {
@@ -75,11 +77,11 @@ const noEntries = { nodes: [], pageInfo: { hasNextPage: false, endCursor: null }
 /** A user who moves down an open table while it is being read comes twice. */
 const eachOnce = (entries: Entry[]) => uniqBy(entries, ({ userId }) => userId);
 
-function Ranking({ contest, period, rulesSince, standings, now }: Props & { standings: Standings; now: string }) {
+function Ranking({ contest, period, standings, now }: Props & { standings: Standings; now: string }) {
   const { t } = useTranslation();
   const titleOf = useTableTitle();
   const partsOf = useRewardParts();
-  const { id, from, to, final, group, tier, cohort, size, entry: found } = standings;
+  const { id, from, to, final, group, tier, cohort, size, prizes, moves, entry: found } = standings;
 
   async function readPage(first: number, after: string | null, signal?: AbortSignal) {
     const variables = { ...period, date: from, group, tier, cohort, first, after };
@@ -88,12 +90,10 @@ function Ranking({ contest, period, rulesSince, standings, now }: Props & { stan
   // A cohort is shown whole, since its last places matter as much as its first.
   const query = usePages(["contest entries", id, final], (after, signal) => readPage(cohort ? 100 : 25, after, signal));
 
-  // A period is closed by the rules of its time, and the API has only today's.
-  const rulesHold = rulesSince < Date.parse(standings.closesAt);
   const placeOf = (entry: Entry): Place => ({
     ...entry,
-    move: rulesHold ? moveFor(contest, standings, entry.rank) : null,
-    prize: rulesHold ? partsOf(prizeFor(contest, tier, entry.rank)).join(t("program.comma")) : "",
+    move: moveFor(moves, entry.rank),
+    prize: partsOf(prizes.find(({ toRank }) => entry.rank <= toRank)?.reward ?? null).join(t("program.comma")),
   });
 
   async function rows() {
@@ -103,8 +103,8 @@ function Ranking({ contest, period, rulesSince, standings, now }: Props & { stan
       user_id: userId,
       display_name: displayName,
       score,
-      ...(rulesHold && { prize }),
-      ...(rulesHold && tier !== null && { next_tier: move?.tier ?? tier }),
+      prize,
+      ...(tier !== null && { next_tier: move?.tier ?? tier }),
       final,
     }));
   }
@@ -114,12 +114,7 @@ function Ranking({ contest, period, rulesSince, standings, now }: Props & { stan
       title={titleOf(standings)}
       definition={t(`contests.score.${contest.score}`)}
       query={query}
-      filter={
-        <>
-          <Closing closesAt={standings.closesAt} final={final} now={now} />
-          {!rulesHold && <p className="notice">{t("contests.rulesChanged")}</p>}
-        </>
-      }
+      filter={<Closing closesAt={standings.closesAt} final={final} now={now} />}
       empty={(entries) => entries.length === 0 && t("contests.nobody")}
       csv={() => ({ name: csvName("contest", contest.key, group, tier, cohort?.toString(), { from, to }), rows })}
     >

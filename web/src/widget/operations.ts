@@ -34,7 +34,7 @@ export const UserScreen = graphql(
       contests {
         key name score among graceHours
         prizes { toRank tier reward { ...RewardFields } }
-        league { tiers size promote demote }
+        league { tiers }
       }
     }
     user(program: $program, userId: $userId) { ...UserFields }
@@ -79,7 +79,8 @@ export const UserBoard = graphql(`
 export const UserContest = graphql(
   `query WidgetUserContest($program: ID!, $userId: ID!, $contest: String!, $first: Int!) {
     standings(program: $program, contest: $contest, userId: $userId) {
-      closesAt final group tier size
+      closesAt final group tier
+      moves { fromRank toRank up nextTier }
       entries(first: $first) { nodes { rank score userId isMe displayName } }
       entry(userId: $userId) { rank score userId isMe displayName }
     }

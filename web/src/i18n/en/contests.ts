@@ -27,8 +27,6 @@ export const contests = {
     minutesLeft: "{{minutes}} min left",
     closes: "Closes {{instant}} ({{timeZone}}). Until then, places can change.",
     closed: "Closed {{instant}} ({{timeZone}}).",
-    rulesChanged:
-      "The contests’ rules may have changed since this period closed, so its prizes and zones are not marked. A user’s history says what they won.",
     up: "Up to {{tier}}",
     down: "Down to {{tier}}",
     more: "Show more",

@@ -30,7 +30,6 @@ export const contests: Translation<typeof english> = {
     minutesLeft: "还剩 {{minutes}} 分钟",
     closes: "{{instant}}（{{timeZone}}）截止，此前名次仍可能变化。",
     closed: "已于 {{instant}}（{{timeZone}}）截止。",
-    rulesChanged: "这一期结束后竞赛规则可能有变，因此不标注奖品和升降级。实际所得请查看用户的历史记录。",
     up: "升至{{tier}}",
     down: "降至{{tier}}",
     more: "显示更多",

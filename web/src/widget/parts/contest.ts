@@ -44,8 +44,7 @@ function places(text: Text, { rules, standings, entries }: Race) {
   const zones = new Map<Icon, string>();
   const rows = entries.map((entry) => {
     const score = rules.score === "DAYS" ? text.days(entry.score) : entry.score.toLocaleString(text.locale);
-    // A table that has closed may have done so under other rules than today's.
-    const move = !standings.final && moveFor(rules, standings, entry.rank);
+    const move = moveFor(standings.moves, entry.rank);
     if (!move) return row(text, entry, score);
     const meaning = text[move.zone](move.tier);
     zones.set(move.zone, meaning);
