@@ -125,33 +125,16 @@ func checkScreen(ctx context.Context, board *boards.Leaderboard, userID string) 
 	return nil
 }
 
-// closeLeague sends the check-ins to a second program, as excuseSuite does.
 func (l *lab) closeLeague(p population, server *redistest.Server, s *store.Store) {
-	load := l.endlessCheckIns(l.store(server, noonOf(today)))
-	var alone, beside []sample
-	for range l.options.Rounds {
-		alone = append(alone, load(l.span(turnLength)))
-	}
 	must(s.SetClock((today + days.PerWeek).Midnight()))
-	start := time.Now()
-	closing, closed := context.WithCancelCause(l.ctx)
-	go func() { closed(contests.NewCloser(s).Finish(l.ctx, checkin.DefaultProgram)) }()
-	for more := true; more; more = closing.Err() == nil {
-		beside = append(beside, load(l.span(turnLength)))
-	}
-	elapsed := time.Since(start)
-	if err := context.Cause(closing); !errors.Is(err, context.Canceled) {
-		must(err)
-	}
+	l.underLoad("Closing a league's week, 1 million users", server, atMost(300), func() error {
+		return contests.NewCloser(s).Finish(l.ctx, checkin.DefaultProgram)
+	})
 	for some := range slices.Chunk(p.ids, 1+len(p.ids)/100) {
 		if last := got(got(s.User(l.ctx, checkin.DefaultProgram, some[0])).LastPlacing("league")); last == nil || (last.Rank <= 3) != (last.Reward != nil) {
 			must(fmt.Errorf("user %s ended the week with %v", some[0], last))
 		}
 	}
-
-	const work = "Closing a league's week, 1 million users"
-	l.report.state(work+": under load", "s", newSeries("Daymark", sample{value: elapsed.Seconds()}), atMost(300))
-	l.report.compare(work+": check-ins", perSecond, newSeries("while it closes", beside...), newSeries("before", alone...), atLeast(0.8))
 }
 
 // weighLeague has the same users come on three days of a week, with a league and without.
