@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -122,4 +123,23 @@ func TestErasingWaitsForNoOtherUsersMaster(t *testing.T) {
 	erased, err := audit.EraseUser(t.Context(), s, "default", "ann")
 	require.NoError(t, err)
 	assert.True(t, erased)
+}
+
+// Nobody repeats an erasure once the user is seen to be gone, so a kill then must leave nothing.
+func TestAUserWhoIsGoneHasLeftTheAudit(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, engine storetest.Engine) {
+		s := engine.OpenAt(t, storetest.HookedInstant)
+		grant(t, s, "boss", "ann")
+		timesGone := 0
+		eraser := engine.OpenHooked(t, func(_ []redis.Cmder, send func()) {
+			send()
+			if ann, err := s.User(t.Context(), "default", "ann"); err == nil && ann.WrittenAt.IsZero() {
+				timesGone++
+				assert.Equal(t, []string{"erased"}, users(t, s, audit.Filter{}, 10))
+			}
+		})
+		_, err := audit.EraseUser(t.Context(), eraser, "default", "ann")
+		require.NoError(t, err)
+		assert.Positive(t, timesGone)
+	})
 }

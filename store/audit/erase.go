@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 
-	"daymark/checkin/fault"
 	"daymark/store"
 	"daymark/store/internal/conn"
 	"daymark/store/internal/layout"
@@ -15,18 +14,20 @@ var eraseSource string
 
 var eraseScript = conn.NewScript(eraseSource)
 
-// EraseUser is Store.EraseUser that also takes the user's id and the details out of
-// their entries. It does so even if the user or the program is gone, since the audit
-// outlives both, and so a repeat finishes what was cut off.
+// EraseUser is Store.EraseUser that also takes the user's id and the details out of their
+// entries. It does so even if the user or the program is gone, since the audit outlives both.
 func EraseUser(ctx context.Context, s *store.Store, programID, userID string) (bool, error) {
+	// The entries go first, since no job would finish them after a kill. The second
+	// pass takes any that were written before the user was gone.
+	own := Filter{Programs: []string{programID}, UserID: &userID}
+	if err := eraseEntries(ctx, s, own); err != nil {
+		return false, err
+	}
 	erased, err := s.EraseUser(ctx, programID, userID)
-	if err != nil && fault.CodeOf(err) != fault.NotFound {
+	if err != nil {
 		return false, err
 	}
-	if err := eraseEntries(ctx, s, Filter{Programs: []string{programID}, UserID: &userID}); err != nil {
-		return false, err
-	}
-	return erased, err
+	return erased, eraseEntries(ctx, s, own)
 }
 
 func eraseEntries(ctx context.Context, s *store.Store, filter Filter) error {
