@@ -17,7 +17,7 @@ const SurvivalQuery = graphql(`
 
 type Step = ResultOf<typeof SurvivalQuery>["analytics"]["survival"][number];
 
-/** The day with the largest fall. A day that under a tenth of day 2's runs have come to is too noisy to name. */
+/** The day with the largest fall. A day that rests on under a tenth as many runs as day 2 is too noisy to name. */
 function steepestDrop(steps: Step[]) {
   const [, ofDayTwo = 0] = steps.map(({ reached, broke }) => reached + broke);
   return steps
