@@ -13,6 +13,7 @@ test("a gift gets a price, a stock and odds, and says what is left", async ({ pa
   await field(gift, "Price").fill("10");
   await field(gift, "Stock").fill("3");
   await field(gift, "Points").fill("0");
+  await expect(field(gift, "Points")).toHaveAccessibleDescription("Give the gift, or one of its prizes, a reward.");
   for (const [index, [key, weight, points]] of [
     ["blank", "3", "0"],
     ["win", "1", "40"],

@@ -9,6 +9,9 @@ export const fixedSettings = ["timeZone", "dayStartHour", "weekStart", "partitio
 
 const keysOf = (rows: { key: string }[]) => rows.map(({ key }) => key);
 
+const paysSomething = (reward: Reward | null) =>
+  reward && (reward.points || reward.pointsUpTo || reward.freezes || reward.makeUpCards || reward.items.length);
+
 /** The points that a claim pays on average, while every prize is in stock. */
 export function meanPoints({ reward, prizes }: Gift) {
   const mean = (reward: Reward | null) => (reward ? (reward.points + (reward.pointsUpTo ?? reward.points)) / 2 : 0);
@@ -68,6 +71,9 @@ export function problemsIn(settings: Settings, t: TFunction) {
   for (const [index, gift] of settings.gifts.entries()) {
     const path = `gifts[${index}]`;
     mark(`${path}.price`, gift.every === "ANY_TIME" && meanPoints(gift) >= gift.price, t("problem.mints"));
+    const isEmpty = ![gift.reward, ...gift.prizes.map(({ reward }) => reward)].some(paysSomething);
+    mark(`${path}.reward.points`, isEmpty && (gift.price > 0 || gift.prizes.length > 0), t("problem.emptyGift"));
+    mark(`${path}.reward.freezes`, gift.price > 0 && gift.reward.freezes > maxFreezes, t("problem.neverFits"));
     markRepeats(`${path}.prizes`, keysOf(gift.prizes), ".key");
   }
   for (const [index, { score, every, league, prizes }] of settings.contests.entries()) {

@@ -20,6 +20,8 @@ export const saving = {
     TOO_MANY: "There are too many of these.",
     REPEATED: "This is listed twice.",
     FIXED: "This can no longer be changed.",
+    emptyGift: "Give the gift, or one of its prizes, a reward.",
+    neverFits: "This is above “Most freezes held”, so nobody could buy the gift.",
     mints: "A gift for any time must cost more points than it pays on average.",
     contestNeedsGoal: "A contest of amounts needs a daily goal.",
     contestNeedsDates: "A contest that runs from opening to closing needs both dates.",

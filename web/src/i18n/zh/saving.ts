@@ -22,6 +22,8 @@ export const saving: Translation<typeof english> = {
     TOO_MANY: "数量过多。",
     REPEATED: "此项重复。",
     FIXED: "此项已不可修改。",
+    emptyGift: "请为礼包或其中一个奖品设置奖励。",
+    neverFits: "超过了“冻结卡持有上限”，没有人能购买此礼包。",
     mints: "不限次数的礼包，价格必须高于平均发放的积分。",
     contestNeedsGoal: "按完成量计分的竞赛需要每日目标。",
     contestNeedsDates: "覆盖整个活动期间的竞赛需要开始和结束日期。",
