@@ -842,6 +842,8 @@ func (ec *executionContext) childFields_LeaderboardEntry(ctx context.Context, fi
 		return ec.fieldContext_LeaderboardEntry_rank(ctx, field)
 	case "score":
 		return ec.fieldContext_LeaderboardEntry_score(ctx, field)
+	case "timeOfDay":
+		return ec.fieldContext_LeaderboardEntry_timeOfDay(ctx, field)
 	case "userId":
 		return ec.fieldContext_LeaderboardEntry_userId(ctx, field)
 	case "isMe":
@@ -7548,6 +7550,29 @@ func (ec *executionContext) _LeaderboardEntry_score(ctx context.Context, field g
 }
 func (ec *executionContext) fieldContext_LeaderboardEntry_score(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("LeaderboardEntry", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeaderboardEntry_timeOfDay(ctx context.Context, field graphql.CollectedField, obj *boards.Entry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardEntry_timeOfDay(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TimeOfDay, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardEntry_timeOfDay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardEntry", field, false, false, "String")
 }
 
 func (ec *executionContext) _LeaderboardEntry_userId(ctx context.Context, field graphql.CollectedField, obj *boards.Entry) (ret graphql.Marshaler) {
@@ -19594,6 +19619,11 @@ func (ec *executionContext) _LeaderboardEntry(ctx context.Context, sel ast.Selec
 		case "score":
 			out.Values[i] = ec._LeaderboardEntry_score(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "timeOfDay":
+			out.Values[i] = ec._LeaderboardEntry_timeOfDay(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "userId":

@@ -89,7 +89,8 @@ var openToDevice = map[string]string{
 		Program.id Program.name Program.timeZone Program.dayStartHour Program.today Program.dayEndsAt
 		Leaderboard.id Leaderboard.by Leaderboard.date Leaderboard.group Leaderboard.size Leaderboard.entries
 		Standings.id Standings.from Standings.to Standings.closesAt Standings.final Standings.group Standings.tier Standings.size Standings.cohort
-		Standings.entries LeaderboardConnection.* LeaderboardEdge.* LeaderboardEntry.* PageInfo.*`,
+		Standings.entries LeaderboardConnection.* LeaderboardEdge.* PageInfo.* LeaderboardEntry.rank LeaderboardEntry.score
+		LeaderboardEntry.timeOfDay LeaderboardEntry.userId LeaderboardEntry.isMe LeaderboardEntry.displayName`,
 }
 
 // Every root field that is in neither of these names a program.

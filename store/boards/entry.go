@@ -1,9 +1,12 @@
 package boards
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"daymark/checkin"
+	"daymark/checkin/days"
 	"daymark/store/internal/layout"
 )
 
@@ -21,7 +24,9 @@ type Entry struct {
 	Rank, Score           int
 	UserID                string
 	DisplayName, TimeZone *string
-	IsMe                  bool
+	// TimeOfDay is set on the board of the earliest check-ins.
+	TimeOfDay *string
+	IsMe      bool
 }
 
 func orNil(text string) *string {
@@ -146,8 +151,23 @@ func (r ranking) entries(users []listed, counts []int) []Entry {
 		passed++
 		entries[i] = Entry{
 			Rank: better + 1, Score: user.standing.Score(r.board.By), UserID: r.userOf(user.standing),
-			DisplayName: orNil(user.name), TimeZone: orNil(user.zone),
+			DisplayName: orNil(user.name), TimeZone: orNil(user.zone), TimeOfDay: r.timeOfDay(user),
 		}
 	}
 	return entries
+}
+
+// timeOfDay returns what the user's clock showed at their check-in. On a day when clocks
+// change, that depends on the user's zone, which not every reader may see.
+func (r ranking) timeOfDay(user listed) *string {
+	if r.board.By != checkin.ByEarliest {
+		return nil
+	}
+	zone, err := days.LoadZone(cmp.Or(user.zone, r.program.TimeZone))
+	if err != nil {
+		return nil
+	}
+	start := days.NewTimeline(zone, r.program.DayStartHour, days.ZoneChange{}).Start(r.board.Day)
+	elapsed := time.Duration(user.standing.Score(r.board.By)) * time.Millisecond
+	return new(start.Add(elapsed).In(zone).Format(time.TimeOnly))
 }

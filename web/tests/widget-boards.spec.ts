@@ -50,11 +50,14 @@ test("a DISPLAY key and a board make a lobby screen, which says when it is out o
 
 test("the earliest board shows what the clocks showed on the day that they change", async ({ app, page }) => {
   await app.rules(`timeZone: "Europe/Berlin"`);
-  await app.mutate(`updateUser(input: { userId: "zoe", timeZone: "Africa/Lagos" }) { user { id } }`);
-  for (const userId of ["ann", "zoe"]) await name(app, userId, userId);
+  for (const userId of ["bob", "zoe"]) {
+    await app.mutate(`updateUser(input: { userId: "${userId}", timeZone: "Africa/Lagos" }) { user { id } }`);
+  }
+  const userIds = ["ann", "bob", "zoe"];
+  for (const userId of userIds) await name(app, userId, userId);
   await app.setClock("2026-10-25T06:30:00Z");
-  for (const userId of ["ann", "zoe"]) await app.mutate(`checkIn(input: { userId: "${userId}" }) { status }`);
-  const times = [/zoe.*7:30:00\sAM/s, /ann.*7:30:00\sAM/s];
+  for (const userId of userIds) await app.mutate(`checkIn(input: { userId: "${userId}" }) { status }`);
+  const times = [/bob.*7:30:00\sAM/s, /zoe.*7:30:00\sAM/s, /ann.*7:30:00\sAM/s];
 
   await app.open(`parts="board" ranking="EARLIEST"`);
   await expect(list(page, "Earliest today")).toHaveText(times);

@@ -57,11 +57,10 @@ export function giftStates(keys: string[]) {
 export const Viewer = graphql("query WidgetViewer { viewer { userId } }");
 
 export const LobbyBoard = graphql(`
-  query WidgetLobbyBoard($program: ID!, $by: Ranking!, $timed: Boolean!) {
-    program(id: $program) @include(if: $timed) { timeZone dayStartHour }
+  query WidgetLobbyBoard($program: ID!, $by: Ranking!) {
     leaderboard(program: $program, by: $by) {
-      by date group
-      entries(first: 10) { nodes { rank score userId isMe displayName timeZone @include(if: $timed) } }
+      by group
+      entries(first: 10) { nodes { rank score timeOfDay userId isMe displayName } }
     }
   }
 `);
@@ -69,9 +68,9 @@ export const LobbyBoard = graphql(`
 export const UserBoard = graphql(`
   query WidgetUserBoard($program: ID!, $userId: ID!, $by: Ranking!, $date: Date, $group: String) {
     leaderboard(program: $program, by: $by, date: $date, group: $group) {
-      by date group
-      entries(first: 5) { nodes { rank score userId isMe displayName } }
-      entry(userId: $userId) { rank score userId isMe displayName }
+      by group
+      entries(first: 5) { nodes { rank score timeOfDay userId isMe displayName } }
+      entry(userId: $userId) { rank score timeOfDay userId isMe displayName }
     }
   }
 `);

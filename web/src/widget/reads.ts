@@ -34,16 +34,13 @@ export type Entry = {
   userId: string;
   isMe: boolean;
   displayName: string | null;
-  timeZone?: string | null;
+  timeOfDay?: string | null;
 };
 
 export type Board = {
   by: Schema<"Ranking">;
-  date: Day | null;
   group: string | null;
   entries: Entry[];
-  /** Turns the scores of `EARLIEST` into times, for the entries that name no zone. */
-  days?: { timeZone: string; dayStartHour: number };
 };
 
 const datedRankings = ["EARLIEST", "WEEK_DAYS", "WEEK_AMOUNT", "MONTH_DAYS"];
@@ -87,8 +84,7 @@ export async function readBoard(client: Client, settings: Settings, screen: Scre
     date: datedRankings.includes(by) ? user.today : null,
     group: settings.ownGroup ? user.group : null,
   });
-  const { dayStartHour, timeZone } = program;
-  return { ...leaderboard, entries: entriesFor(user, leaderboard), days: { dayStartHour, timeZone } };
+  return { ...leaderboard, entries: entriesFor(user, leaderboard) };
 }
 
 /** The top entries, and the user's own below them if it is not among them. */
@@ -96,8 +92,7 @@ function entriesFor(user: User, { entries, entry }: { entries: { nodes: Entry[] 
   // The server sets `isMe` for a token, but not for `user-id`.
   const isMe = (other: Entry) => other.isMe || other.userId === user.userId;
   const shown = entry && !entries.nodes.some(isMe) ? [...entries.nodes, entry] : entries.nodes;
-  // A token cannot read other users' zones, so they are taken to be in the program's.
-  return shown.map((other) => (isMe(other) ? { ...other, isMe: true, timeZone: user.timeZone } : other));
+  return shown.map((other) => (isMe(other) ? { ...other, isMe: true } : other));
 }
 
 /** The contest that the user is shown: the one that is named, or else the first that they can take part in. */
@@ -124,7 +119,6 @@ export async function readLobby(client: Client, settings: Settings): Promise<Boa
   if (settings.userId || settings.parts.join() !== "board") return;
   if ((await client.call(Viewer, {})).viewer.userId) return;
   const by = settings.ranking as Board["by"];
-  const variables = { program: settings.program, by, timed: by === "EARLIEST" };
-  const { program, leaderboard } = await client.call(LobbyBoard, variables);
-  return { ...leaderboard, entries: leaderboard.entries.nodes, days: program };
+  const { leaderboard } = await client.call(LobbyBoard, { program: settings.program, by });
+  return { ...leaderboard, entries: leaderboard.entries.nodes };
 }

@@ -1,5 +1,4 @@
 import { html, nothing } from "lit";
-import { clockTime } from "@/app/clock";
 import { formatDate } from "../dates";
 import type { Text } from "../en";
 import type { Board, Entry } from "../reads";
@@ -50,10 +49,7 @@ export function row(text: Text, { rank, userId, isMe, displayName }: Entry, scor
   </li>`;
 }
 
-function describeScore(text: Text, { by, date, days }: Board, { score, timeZone }: Entry) {
-  if (by === "EARLIEST" && date && days) {
-    const time = clockTime(date, score, { ...days, timeZone: timeZone ?? days.timeZone });
-    return formatDate(time, text.locale, { timeStyle: "medium" });
-  }
+function describeScore(text: Text, { by }: Board, { score, timeOfDay }: Entry) {
+  if (timeOfDay) return formatDate(Date.parse(`1970-01-01T${timeOfDay}Z`), text.locale, { timeStyle: "medium" });
   return by === "POINTS" || by === "WEEK_AMOUNT" ? score.toLocaleString(text.locale) : text.days(score);
 }
