@@ -115,7 +115,7 @@ type MakeUpInput struct {
 	Date    days.Day `json:"date"`
 	// For support staff: skips the window, the monthly quota and the price, even where make-ups are off.
 	Free bool `json:"free"`
-	// The price that the user agreed to.
+	// The most that the user agreed to lose: the offer's `price`, plus any points that its `reward` takes back.
 	MaxPrice       *int    `json:"maxPrice,omitempty"`
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
@@ -127,7 +127,7 @@ type ProgramPayload struct {
 type RepairStreakInput struct {
 	UserID  *string `json:"userId,omitempty"`
 	Program string  `json:"program"`
-	// The price that the user agreed to.
+	// The most that the user agreed to lose: the offer's `price`, plus any points that its `reward` takes back.
 	MaxPrice *int `json:"maxPrice,omitempty"`
 	// The offer's `from`, so that no other gap is filled in its place.
 	From           *days.Day `json:"from,omitempty"`
