@@ -26,6 +26,8 @@ type Cost struct {
 	Month days.Day
 }
 
+func (c Cost) reward() Reward { return Reward{Points: c.Points, MakeUpCards: c.Cards} }
+
 // MakeUp fills a missed day and pays for it.
 func (u *User) MakeUp(day days.Day, terms MakeUpTerms) Outcome {
 	u.Settle()
@@ -112,7 +114,7 @@ func (u *User) charge(day days.Day) {
 		cost = Cost{Points: u.Program.MakeUp.Price, Month: days.MonthOf(u.Today).From}
 		u.MakeUpsUsed, u.MakeUpMonth = u.makeUpsThisMonth()+1, cost.Month
 	}
-	u.spend(Reward{Points: cost.Points, MakeUpCards: cost.Cards}, ReasonMakeUp, u.occasionOf(day))
+	u.trade(cost.reward().negated(), Event{Reason: new(ReasonMakeUp), Occasion: u.occasionOf(day)})
 	u.remember(day).Cost = cost
 }
 
@@ -131,7 +133,7 @@ func (u *User) refundMakeUps(dates days.Range) (refunded bool) {
 		if cost.Month != 0 && cost.Month == u.MakeUpMonth {
 			u.MakeUpsUsed = max(0, u.MakeUpsUsed-1)
 		}
-		u.refund(Reward{Points: cost.Points, MakeUpCards: cost.Cards}, ReasonMakeUp, "refund "+u.occasionOf(payment.Day))
+		u.trade(u.fitting(cost.reward()), Event{Reason: new(ReasonMakeUp), Occasion: "refund " + u.occasionOf(payment.Day)})
 	}
 	return refunded
 }

@@ -48,7 +48,7 @@ func ErrNoProgram(id string) error {
 
 // Enrol gives a user who has no record an empty one, which makes them a member.
 func (u *User) Enrol() {
-	if u.WrittenAt.IsZero() {
+	if !u.HasRecord() {
 		u.touch()
 	}
 }
@@ -56,7 +56,7 @@ func (u *User) Enrol() {
 // Permit refuses actions that the user may not take with their own token. Also with
 // no action, it hides a program for members from a user who has no record in it.
 func (u *User) Permit(actions ...UserAction) error {
-	if u.Program.MembersOnly && u.WrittenAt.IsZero() {
+	if u.Program.MembersOnly && !u.HasRecord() {
 		return ErrNoProgram(u.Program.ID)
 	}
 	for _, action := range actions {

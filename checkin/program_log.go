@@ -100,7 +100,7 @@ func (u *User) applyLog() {
 // CatchUp brings a stored record up to the program's present rules. It sets
 // Changed only if they make a difference to what is stored.
 func (u *User) CatchUp() {
-	if u.WrittenAt.IsZero() || u.Erasing {
+	if !u.HasRecord() || u.Erasing {
 		return
 	}
 	stored := u.Record

@@ -36,27 +36,38 @@ func (r Reward) orNil() *Reward {
 	return new(r)
 }
 
-// sum adds up rewards whose points have been drawn.
-func sum(rewards []Reward) Reward {
+// sum adds up drawn rewards of either sign. It lists an item once, unless the quantity
+// would overflow, and leaves out those that cancel.
+func sum(rewards ...Reward) Reward {
 	total := Reward{Items: []Item{}}
-	var places map[string]int
+	var names []string
+	quantities := map[string]int{}
 	for _, reward := range rewards {
 		total.Points += reward.Points
 		total.Freezes += reward.Freezes
 		total.MakeUpCards += reward.MakeUpCards
 		for _, item := range reward.Items {
-			// An item is listed once under its name, unless the quantity would overflow.
-			if i, listed := places[item.Name]; listed && total.Items[i].Quantity+item.Quantity <= MaxBalance {
-				total.Items[i].Quantity += item.Quantity
-				continue
+			if _, listed := quantities[item.Name]; !listed {
+				names = append(names, item.Name)
 			}
-			if places == nil {
-				places = map[string]int{}
-			}
-			places[item.Name], total.Items = len(total.Items), append(total.Items, item)
+			quantities[item.Name] += item.Quantity
+		}
+	}
+	for _, name := range names {
+		for left := quantities[name]; left != 0; {
+			quantity := max(-MaxBalance, min(left, MaxBalance))
+			total.Items, left = append(total.Items, Item{name, quantity}), left-quantity
 		}
 	}
 	return total
+}
+
+// gains returns the parts of a reward that are above zero.
+func (r Reward) gains() Reward {
+	return Reward{
+		Points: max(0, r.Points), Freezes: max(0, r.Freezes), MakeUpCards: max(0, r.MakeUpCards),
+		Items: without(r.Items, func(item Item) bool { return item.Quantity < 0 }),
+	}
 }
 
 func (r Reward) atMost(points, freezes, cards int) Reward {

@@ -97,7 +97,7 @@ func (u *User) BuyFreeze(maxPrice *int) (Outcome, error) {
 	case u.roomForFreezes() == 0:
 		return Outcome{Status: StatusFreezesOutOfRange}, nil
 	}
-	u.trade(Reward{Points: -*price, Freezes: 1}, ReasonFreezePurchase, "")
+	u.trade(Reward{Points: -*price, Freezes: 1}, Event{Reason: new(ReasonFreezePurchase)})
 	u.touch()
 	return Outcome{Status: StatusAdjusted}, nil
 }

@@ -70,7 +70,7 @@ func (u *User) credit(kind LedgerKind, category string, change Reward) {
 // pay credits drawn rewards and returns their sum as it was credited, or nil if
 // nothing was. What does not fit is dropped.
 func (u *User) pay(rewards ...Reward) *Reward {
-	paid := u.fitting(sum(rewards))
+	paid := u.fitting(sum(rewards...))
 	u.credit(LedgerReward, "", paid)
 	u.PointsEarned += min(paid.Points, MaxBalance-u.PointsEarned)
 	return paid.orNil()
@@ -92,25 +92,11 @@ func (u *User) takeBack(lot days.Day, reward Reward) *Reward {
 // below zero too.
 func (u *User) affords(price int) bool { return price <= max(0, u.Points) }
 
-// spend takes a price that the user affords, and reports it.
-func (u *User) spend(price Reward, reason BalanceReason, occasion string) {
-	u.trade(price.negated(), reason, occasion)
-}
-
-// refund returns what fits of a price, and reports it. Its occasion must differ
-// from that of the spending.
-func (u *User) refund(price Reward, reason BalanceReason, occasion string) {
-	u.trade(u.fitting(price), reason, occasion)
-}
-
-func (u *User) trade(change Reward, reason BalanceReason, occasion string) {
+// trade books a purchase that the user affords, or a refund that fits, and reports it.
+func (u *User) trade(change Reward, event Event) {
 	u.credit(LedgerPurchase, "", change)
-	u.reportBalance(change, Event{Reason: &reason, Occasion: occasion})
+	u.reportBalance(change, event)
 }
-
-// importPoints books the difference between a balance from another system and
-// the user's own.
-func (u *User) importPoints(balance int) { u.book(LedgerImport, "", balance-u.Points) }
 
 // reportBalance reports a change of balance that is not a reward, so that a
 // user's events add up to their points.

@@ -58,9 +58,9 @@ func (u *User) moveSteps(due *payout, before *Attendance, from days.Day) {
 			continue
 		}
 		was, drawnAt := paid.Reward, cmp.Or(paid.DrawnAt, paid.Place)
-		now := net(was, u.stepAt(day, place, drawnAt), u.stepAt(day, paid.Place, drawnAt).negated()).gains()
-		due.add(net(now, was.negated()), paid.Lot, func(change Reward, lot days.Day) {
-			u.remember(day).Reward, u.remember(day).Lot = net(was, change), lot
+		now := sum(was, u.stepAt(day, place, drawnAt), u.stepAt(day, paid.Place, drawnAt).negated()).gains()
+		due.add(sum(now, was.negated()), paid.Lot, func(change Reward, lot days.Day) {
+			u.remember(day).Reward, u.remember(day).Lot = sum(was, change), lot
 		})
 		if paid.Place = place; slices.ContainsFunc(u.Program.Cycle, Reward.drawn) {
 			paid.DrawnAt = drawnAt

@@ -46,7 +46,7 @@ func (u *User) payOut(due payout) *Reward {
 			soonestLoss = soonerLot(soonestLoss, line.lot)
 		}
 	}
-	total := net(changes...)
+	total := sum(changes...)
 
 	var done []Reward
 	note := func(change *Reward) {
@@ -64,7 +64,7 @@ func (u *User) payOut(due payout) *Reward {
 		note(u.takeBack(0, owed))
 	}
 	gains := total.gains()
-	dropped := net(gains, u.fitting(gains).negated())
+	dropped := sum(gains, u.fitting(gains).negated())
 	if len(due.lots) > 0 {
 		u.Lots = addLots(u.Lots, 1, due.lots...)
 	}
@@ -79,44 +79,11 @@ func (u *User) payOut(due payout) *Reward {
 		if !dropped.empty() {
 			cut := line.change.gains().atMost(dropped.Points, dropped.Freezes, dropped.MakeUpCards)
 			cut.Items = nil
-			line.change, dropped = net(line.change, cut.negated()), net(dropped, cut.negated())
+			line.change, dropped = sum(line.change, cut.negated()), sum(dropped, cut.negated())
 		}
 		if line.remember != nil {
 			line.remember(line.change, line.lot)
 		}
 	}
-	return net(done...).orNil()
-}
-
-// net is sum for rewards of either sign. It leaves out the items that cancel.
-func net(rewards ...Reward) Reward {
-	total := Reward{Items: []Item{}}
-	var names []string
-	quantities := map[string]int{}
-	for _, reward := range rewards {
-		total.Points += reward.Points
-		total.Freezes += reward.Freezes
-		total.MakeUpCards += reward.MakeUpCards
-		for _, item := range reward.Items {
-			if _, listed := quantities[item.Name]; !listed {
-				names = append(names, item.Name)
-			}
-			quantities[item.Name] += item.Quantity
-		}
-	}
-	for _, name := range names {
-		for left := quantities[name]; left != 0; {
-			quantity := max(-MaxBalance, min(left, MaxBalance))
-			total.Items, left = append(total.Items, Item{name, quantity}), left-quantity
-		}
-	}
-	return total
-}
-
-// gains returns the parts of a reward that are above zero.
-func (r Reward) gains() Reward {
-	return Reward{
-		Points: max(0, r.Points), Freezes: max(0, r.Freezes), MakeUpCards: max(0, r.MakeUpCards),
-		Items: without(r.Items, func(item Item) bool { return item.Quantity < 0 }),
-	}
+	return sum(done...).orNil()
 }

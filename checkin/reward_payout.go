@@ -83,7 +83,7 @@ func (u *User) addDay(due *payout, day days.Day, counted days.Set) {
 		reward.Points += step.Points * bonus.Percent / 100
 		bonuses, due.bonuses = append(bonuses, reward), append(due.bonuses, bonus)
 	}
-	due.add(sum(bonuses), lot, func(paid Reward, lot days.Day) {
+	due.add(sum(bonuses...), lot, func(paid Reward, lot days.Day) {
 		if !paid.empty() {
 			u.remember(day).Bonuses, u.remember(day).BonusLot = &paid, lot
 		}

@@ -192,7 +192,7 @@ func (u *User) carryOver(past Past, imported Attendance, gained days.Set) {
 
 // Adopt gives a new user the zone that they had elsewhere.
 func (u *User) Adopt(past Past) error {
-	if !u.WrittenAt.IsZero() || past.TimeZone == "" {
+	if u.HasRecord() || past.TimeZone == "" {
 		return nil
 	}
 	u.OwnZone, u.Changed = days.ZoneName(past.TimeZone), true

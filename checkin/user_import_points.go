@@ -11,7 +11,8 @@ func (u *User) followBalance(there *int) {
 	}
 	if u.ImportedPoints != unknownPoints {
 		floor := min(u.Points, 0)
-		u.importPoints(min(max(u.Points+*there-u.ImportedPoints, floor), MaxBalance))
+		balance := min(max(u.Points+*there-u.ImportedPoints, floor), MaxBalance)
+		u.book(LedgerImport, "", balance-u.Points)
 	}
 	u.ImportedPoints, u.Changed = *there, true
 }
