@@ -26,7 +26,7 @@ const (
 	fewScripts = 2
 	// enoughWrites leave the queue without waiting for a script to return. Redis then finds
 	// more work when it has answered, instead of idling while Go reads the answers.
-	enoughWrites = 10
+	enoughWrites = 16
 )
 
 // Sender sends writes. A write goes at once if few scripts are under way, and

@@ -11,7 +11,7 @@ import (
 const (
 	// Several small batches let Redis work on one while Go prepares another. With
 	// large ones, all callers soon travel together, and the two take turns to idle.
-	batchesInFlight = 8
+	batchesInFlight = 4
 	batchCommands   = 16
 )
 
