@@ -40,7 +40,8 @@ func leagueSuite(l *lab) {
 	depth := len(l.cleanups)
 	l.checkInsWithLeague(p, plain, server, s)
 	l.cleanUpTo(depth)
-	l.come(s, p, scattered(len(p.ids)), today+1, time.Hour)
+	// Everyone comes on Sunday, so that closing finds no lapsed streaks, which are the sweeper's work.
+	l.come(s, p, scattered(len(p.ids)), today+days.PerWeek-1, time.Hour)
 	l.cohortScreens(p, server, s)
 	l.cleanUpTo(depth)
 	l.closeLeague(p, server, s)
