@@ -18,9 +18,10 @@ import (
 )
 
 const (
+	// usersAtOnce are written together, which leaves check-ins four fifths of a busy Redis.
+	usersAtOnce = 96
 	// tablesAtOnce are frozen together, which for cohorts of 30 is about usersAtOnce.
-	tablesAtOnce = 4
-	usersAtOnce  = 128
+	tablesAtOnce = 3
 )
 
 // pay freezes a shut period's tables and places their users.
