@@ -3,6 +3,7 @@ package checkin
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"daymark/checkin/days"
 )
@@ -66,7 +67,7 @@ func (p Payments) clone() Payments {
 }
 
 func (p Payments) find(day days.Day) (index int, found bool) {
-	return slices.BinarySearchFunc(p.Days, day, func(payment Payment, day days.Day) int { return cmp.Compare(payment.Day, day) })
+	return sort.Find(len(p.Days), func(i int) int { return cmp.Compare(day, p.Days[i].Day) })
 }
 
 // remember returns day's entry among payments that have been cloned, and adds one

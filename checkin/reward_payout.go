@@ -30,7 +30,7 @@ func (b Bonus) fallsOn(day days.Day) bool {
 // With it the user has what the same days would have paid in order.
 func (u *User) earnings(before *Attendance, counted days.Set, freezes int) (due payout) {
 	due.add(Reward{Freezes: freezes}, 0, nil)
-	u.Paid, u.Undone = u.Paid.clone(), nil
+	u.Undone = nil
 	if !u.Program.paysForDays() && u.Paid.empty() && u.KnownFrom == 0 {
 		return due
 	}
@@ -38,6 +38,7 @@ func (u *User) earnings(before *Attendance, counted days.Set, freezes int) (due 
 	if changed.Empty() {
 		return due
 	}
+	u.Paid = u.Paid.clone()
 	u.moveSteps(&due, before, changed.Span().From)
 	for day := range counted.All() {
 		u.addDay(&due, day, counted)

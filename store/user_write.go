@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"time"
 
@@ -75,6 +76,7 @@ func (p *Program) WriteAll(ctx context.Context, userIDs []string, reindex bool, 
 	var writes sync.WaitGroup
 	for i, userID := range userIDs {
 		writes.Go(func() {
+			growStack()
 			_, failures[i] = p.Store.Write(ctx, Change{
 				Call: Call{Program: p.ID, UserID: userID}, Reindex: reindex, readAhead: readings[i],
 				Rule: func(u *checkin.User) (checkin.Outcome, error) {
@@ -86,6 +88,15 @@ func (p *Program) WriteAll(ctx context.Context, userIDs []string, reindex bool, 
 	}
 	writes.Wait()
 	return failures
+}
+
+// growStack gives a new goroutine the stack that a write needs, while there is little to copy.
+// Left to grow by itself, the stack would take a tenth of a job's time.
+//
+//go:noinline
+func growStack() {
+	var room [8 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 var (

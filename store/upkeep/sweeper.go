@@ -19,7 +19,7 @@ import (
 )
 
 // sweepBatch is small, since streaks lapse and points expire at the midnight at which users come to check in.
-const sweepBatch = 32
+const sweepBatch = 20
 
 // Sweeper reports the loss of each streak that has expired, sends each reminder that
 // is due, and finishes each erasure that was cut off. No read waits for it.
