@@ -128,29 +128,3 @@ func (l *Loader) AddKey(ctx context.Context, k Key) error {
 		return put(p.Parts[0], k)
 	}
 }
-
-// SharedLoader adds keys that belong to no program to those that are there.
-type SharedLoader struct {
-	keys       keyWriter
-	withAccess bool
-	// AccessLeftOut is set once it has passed over a key that gives access.
-	AccessLeftOut bool
-}
-
-// LoadShared returns a loader, which takes keys that give access only if it is told to.
-func LoadShared(s *store.Store, withAccess bool) *SharedLoader {
-	return &SharedLoader{keys: keyWriter{store: s}, withAccess: withAccess}
-}
-
-// Add takes a key that has passed a KeyChecker.
-func (l *SharedLoader) Add(ctx context.Context, k Key) error {
-	row, _ := layout.SharedRow(k.Name)
-	if row.Scope == layout.OfAccess && !l.withAccess {
-		l.AccessLeftOut = true
-		return nil
-	}
-	return l.keys.add(ctx, string(l.keys.store.Keys)+":"+k.Name, row.Type, k)
-}
-
-// Finish writes what is left.
-func (l *SharedLoader) Finish(ctx context.Context) error { return l.keys.flush(ctx) }

@@ -12,8 +12,11 @@ import (
 // outside every generation. All scores are 0, and a member is an index's name and an
 // entry's id. In AllEntries, the entry itself follows.
 
+// AuditName is the row of the audit.
+const AuditName = "audit"
+
 // AuditKey holds the entries that were written in the slot of a tag, braces included.
-func (k Keys) AuditKey(tag string) string { return string(k) + ":audit:" + tag }
+func (k Keys) AuditKey(tag string) string { return string(k) + ":" + AuditName + ":" + tag }
 
 // PartitionCountsKey is a set of the numbers of partitions that programs have had. They
 // give the tags that may have an AuditKey, and the few that may hold one user's entries.

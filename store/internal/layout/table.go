@@ -31,7 +31,7 @@ var Table = []Row{
 
 	// Staff.
 	{"access", Hash, Kept, OfAccess},
-	{"audit", SortedSet, Kept, OfAll},
+	{AuditName, SortedSet, Kept, OfAll},
 	{"audited", UnsortedSet, Kept, OfAll},
 
 	// Analytics.
