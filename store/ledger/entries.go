@@ -16,7 +16,7 @@ import (
 	"daymark/store/internal/layout"
 )
 
-// ErrDamaged starts the error about a field that no commit could have written.
+// ErrDamaged is in the error about a field that no commit could have written.
 var ErrDamaged = errors.New("the ledger is damaged")
 
 // entries is the points under each field.

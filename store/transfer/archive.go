@@ -47,7 +47,7 @@ type User struct {
 	History []string
 }
 
-// Extent says whether an Archive gets the feeds: the keys whose scope is OfPartition.
+// Extent says whether an Archive gets the feeds: the kept keys whose scope is OfPartition.
 // They agree with the records only if nothing is written meanwhile.
 type Extent bool
 
