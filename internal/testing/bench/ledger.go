@@ -146,7 +146,7 @@ func (l *lab) timeLedger() {
 			continue
 		}
 		var books *ledger.Ledger
-		reads := l.inTurns(contender{fmt.Sprint("11 lines a day, year ", year+1), func() sample {
+		reads := l.inTurns(contender{fmt.Sprint("11 lines a day, year ", int(year)+1), func() sample {
 			return timed(1, func() { books = got(got(figures.Analytics(l.ctx, rules.ID)).Ledger(l.ctx, dates.From, dates.To)) })
 		}})
 		l.checkHeld(s, books.Closing)
