@@ -66,7 +66,7 @@ func (o *outcome) check() error {
 	if plain {
 		return nil
 	}
-	if o.notNumbers {
+	if o.notNumbers || advice == "=0" && !slices.ContainsFunc(values, isNo) {
 		advice = "=VALUE"
 	}
 	return fmt.Errorf("the column %s holds %s, so some rows may be no check-ins: choose the rows with --where '%[1]s%[3]s', or take them all with --all-rows",

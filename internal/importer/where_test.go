@@ -67,7 +67,7 @@ func TestAFileThatMayHoldAbsencesIsRefused(t *testing.T) {
 		{register, where("team=red"), `the column status holds`},
 		{marks("state;status", "CA;Present", "CA;Absent"), where("state=CA"), `the column status holds`},
 		{marks("absent", "0", "1"), options{}, `--where 'absent=0'`},
-		{marks("Missed", "1", "1"), options{}, `--where 'Missed=0'`},
+		{marks("Missed", "1", "1"), options{}, `--where 'Missed=VALUE'`},
 		{marks("skipped", "yes"), options{}, `--where 'skipped=VALUE'`},
 		{marks("Value", "3", "0"), options{}, `--where 'Value>0'`},
 		{marks("status", "1", ""), options{}, `holds "" (1), "1" (1)`},
