@@ -18,10 +18,10 @@ import (
 )
 
 const (
-	// usersAtOnce are written together, which leaves check-ins four fifths of a busy Redis.
-	usersAtOnce = 96
+	// usersAtOnce are written together, which sets how much of a busy Redis closing takes from check-ins.
+	usersAtOnce = 64
 	// tablesAtOnce are frozen together, which for cohorts of 30 is about usersAtOnce.
-	tablesAtOnce = 3
+	tablesAtOnce = 2
 )
 
 // pay freezes a shut period's tables and places their users.
