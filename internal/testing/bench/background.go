@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"daymark/checkin"
@@ -13,7 +14,6 @@ import (
 
 // underLoad reports how long a job takes while check-ins come as fast as they can, and
 // what it does to them. They go to a second program, so that they do not do the job's work.
-// Its users' records grow day by day, so the rate to compare with is taken before and after.
 func (l *lab) underLoad(work string, server *redistest.Server, seconds target, job func() error) {
 	load := l.endlessCheckIns(l.store(server, noonOf(today)))
 	var alone, beside []sample
@@ -40,10 +40,14 @@ func (l *lab) underLoad(work string, server *redistest.Server, seconds target, j
 }
 
 // endlessCheckIns returns a load on a program of its own, whose users come day after day.
+// They have done so for as long as payments are remembered, so their records grow no more.
 func (l *lab) endlessCheckIns(s *store.Store) func(time.Duration) sample {
 	rules := program(checkin.DefaultRankings...)
 	rules.ID = "busy"
-	p := realUsers(l.size(checkInUsers), mixedID, rules)
+	p := newPopulation(l.size(checkInUsers), mixedID, rules, realDays, realPasts, func(i int, random *rand.Rand) habit {
+		h := realHabit(i, random)
+		return habit{zone: h.zone, freezes: h.freezes, came: func(daysAgo int) bool { return h.came(daysAgo) || daysAgo <= 36 }}
+	})
 	l.fill(s, rules, p)
 	var waiting []int
 	return func(limit time.Duration) sample {
