@@ -1,3 +1,3 @@
-import{Oi as e,jr as n}from"./index-B0K2j3rD.js";import{t}from"./graphql-C7fkMMft.js";var r=t(`
+import{Oi as e,jr as n}from"./index-v5ySPv0l.js";import{t}from"./graphql-C7fkMMft.js";var r=t(`
   fragment Reward on Reward { points pointsUpTo freezes makeUpCards items { name quantity } }
 `);function i(){let{t}=e(),r=n();return e=>{if(!e)return[];let{points:n,pointsUpTo:i,freezes:a,makeUpCards:o,items:s}=e;return[i&&i>n?t(`count.pointsBetween`,{least:n,most:i}):n&&t(`count.points`,{count:n}),a&&t(`count.freezes`,{count:a}),o&&t(`count.makeUpCards`,{count:o}),...s.map(({name:e,quantity:n})=>e&&n&&`${e} × ${r.number(n)}`)].filter(e=>!!e)}}export{i as n,r as t};

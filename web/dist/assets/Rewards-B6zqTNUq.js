@@ -1,4 +1,4 @@
-import{Jr as e,Mr as t,Oi as n,Rr as r,Sr as i,a,c as o,jr as s,m,n as l,oi as f,ti as h,u,xi as p}from"./index-B0K2j3rD.js";import{t as c}from"./graphql-C7fkMMft.js";import{d}from"./theme-Cgs7ouno.js";var g=c(`
+import{Jr as e,Mr as t,Oi as n,Rr as r,Sr as i,a,c as o,jr as s,m,n as l,oi as f,ti as h,u,xi as p}from"./index-v5ySPv0l.js";import{t as c}from"./graphql-C7fkMMft.js";import{d}from"./theme-Cgs7ouno.js";var g=c(`
   query Payouts($program: ID!, $from: Date!, $to: Date!) {
     analytics(program: $program) {
       payouts(from: $from, to: $to) {
