@@ -19,9 +19,9 @@ import (
 
 const (
 	// usersAtOnce are written together, which sets how much of a busy Redis closing takes from check-ins.
-	usersAtOnce = 64
+	usersAtOnce = 96
 	// tablesAtOnce are frozen together, which for cohorts of 30 is about usersAtOnce.
-	tablesAtOnce = 2
+	tablesAtOnce = 3
 )
 
 // pay freezes a shut period's tables and places their users.
