@@ -126,7 +126,8 @@ func (c *Commit) totals(user *checkin.User) {
 			c.AddAnywhere(layout.Bare.TotalsKey(increment.Day), increment.Field, increment.By)
 		}
 	}
-	for _, entry := range layout.LedgerEntries(user.Movements) {
-		c.AddAnywhere(layout.Bare.LedgerKey(), entry.Field.String(), entry.Points)
+	for _, movement := range user.Movements {
+		field, points := layout.LedgerEntry(movement)
+		c.AddAnywhere(layout.Bare.LedgerKey(), field, points)
 	}
 }

@@ -26,8 +26,9 @@ func (l *Loader) AddPlayed(ctx context.Context, users []PlayedUser) error {
 	sums := map[days.Day]map[string]int64{}
 	ledger := map[string]int64{}
 	for _, user := range users {
-		for _, entry := range layout.LedgerEntries(user.Movements) {
-			ledger[entry.Field.String()] += entry.Points
+		for _, movement := range user.Movements {
+			field, points := layout.LedgerEntry(movement)
+			ledger[field] += points
 		}
 		history, err := l.historyOf(user.Events)
 		if err != nil {

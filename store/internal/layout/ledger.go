@@ -37,23 +37,9 @@ func (f LedgerField) OnFirstDay() LedgerField {
 	return f
 }
 
-// LedgerEntry is a number above 0 to add to a field.
-type LedgerEntry struct {
-	Field  LedgerField
-	Points int64
-}
-
-// LedgerEntries returns what some movements add to the ledger, with each field once.
-func LedgerEntries(movements []checkin.Movement) (entries []LedgerEntry) {
-	for _, m := range movements {
-		field := LedgerField{m.Day, m.Kind, m.Category, m.Points < 0}
-		i := slices.IndexFunc(entries, func(entry LedgerEntry) bool { return entry.Field == field })
-		if i < 0 {
-			i, entries = len(entries), append(entries, LedgerEntry{Field: field})
-		}
-		entries[i].Points += int64(max(m.Points, -m.Points))
-	}
-	return entries
+// LedgerEntry returns the field that a movement adds to, and the number above 0 that it adds.
+func LedgerEntry(m checkin.Movement) (field string, points int64) {
+	return LedgerField{m.Day, m.Kind, m.Category, m.Points < 0}.String(), int64(max(m.Points, -m.Points))
 }
 
 // String gives the stored form, such as "20605 + ADJUSTMENT orders".
