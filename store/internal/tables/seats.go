@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"slices"
-	"strconv"
 
 	"github.com/redis/go-redis/v9"
 
@@ -28,7 +27,7 @@ const (
 )
 
 // Seats gives out the seats of leagues. Those that are wanted at the same moment share a call.
-type Seats = shared.Calls[homeRound, newcomer, int]
+type Seats = shared.Calls[homeRound, newcomer, int64]
 
 type homeRound struct {
 	home  layout.Partition
@@ -42,7 +41,7 @@ type newcomer struct {
 
 // NewSeats returns Seats, which all of a store's writes should share.
 func NewSeats(redis *conn.Conn) *Seats {
-	return shared.New(func(ctx context.Context, at homeRound, newcomers []newcomer) (cohorts []int, err error) {
+	return shared.New(func(ctx context.Context, at homeRound, newcomers []newcomer) (cohorts []int64, err error) {
 		keys := []string{at.home.SeatsKey(at.round), at.home.LatestSeatsKey(at.round)}
 		for some := range slices.Chunk(newcomers, seatsPerScript) {
 			args := append(make([]any, 0, 2+3*len(some)), latestSeconds, latestSeats)
@@ -53,13 +52,11 @@ func NewSeats(redis *conn.Conn) *Seats {
 			if err := redis.EvalConfirmed(ctx, seatScript, call); err != nil {
 				return nil, err
 			}
-			for _, text := range call.Val().([]any) {
-				cohort, err := strconv.Atoi(text.(string))
-				if err != nil {
-					return nil, err
-				}
-				cohorts = append(cohorts, cohort)
+			given, err := call.Int64Slice()
+			if err != nil {
+				return nil, err
 			}
+			cohorts = append(cohorts, given...)
 		}
 		return cohorts, nil
 	})
@@ -75,5 +72,5 @@ func (h Home) seat(ctx context.Context, request checkin.SeatRequest, userID stri
 	if err != nil {
 		return "", err
 	}
-	return checkin.Cohort(request.Tier, cohorts[0]), nil
+	return checkin.Cohort(request.Tier, int(cohorts[0])), nil
 }
