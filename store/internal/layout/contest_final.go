@@ -37,8 +37,8 @@ const (
 
 // FinalID returns what follows a user's score. Putting FinalID("") there takes them out of a table.
 func FinalID(userID string) string {
-	parsed, err := uuid.Parse(userID)
-	if err != nil || parsed.String() != userID {
+	parsed, ok := spelledUUID(userID)
+	if !ok {
 		return string(plainID) + userID + "\n"
 	}
 	var packed [packedWidth]byte

@@ -117,9 +117,15 @@ func (p *packer) reward(r *checkin.Reward) {
 	}
 }
 
+// spelledUUID reports whether a user's id can be stored as a UUID's bytes. Any other
+// spelling of the same UUID is another user.
+func spelledUUID(userID string) (uuid.UUID, bool) {
+	parsed, err := uuid.Parse(userID)
+	return parsed, err == nil && parsed.String() == userID
+}
+
 func (p *packer) userID(id string) {
-	// Any other spelling of the same UUID is another user.
-	if parsed, err := uuid.Parse(id); err == nil && parsed.String() == id {
+	if parsed, ok := spelledUUID(id); ok {
 		p.mask, id = p.mask|hasUUID, string(parsed[:])
 	}
 	p.data = append(p.data, id...)
