@@ -33,9 +33,7 @@ const (
 	retention = 400 * 24 * time.Hour
 	maxPage   = 100
 	// maxBatches bounds the search for a filter that few entries pass. The page is then short.
-	maxBatches = 50
-	// afterAll sorts after every id.
-	afterAll    = "~"
+	maxBatches  = 50
 	cursorScope = "audit"
 )
 
@@ -44,7 +42,7 @@ func Read(ctx context.Context, s *store.Store, filter Filter, first int, after *
 	if err := fault.Between("first", first, 1, maxPage); err != nil {
 		return nil, err
 	}
-	before := afterAll
+	before := layout.AfterAuditIDs
 	if after != nil {
 		var err error
 		if before, err = layout.DecodeCursor(cursorScope, *after); err != nil {

@@ -31,7 +31,7 @@ func EraseUser(ctx context.Context, s *store.Store, programID, userID string) (b
 }
 
 func eraseEntries(ctx context.Context, s *store.Store, filter Filter) error {
-	search, err := newSearch(ctx, s, filter, afterAll)
+	search, err := newSearch(ctx, s, filter, layout.AfterAuditIDs)
 	if err != nil {
 		return err
 	}
@@ -41,10 +41,11 @@ func eraseEntries(ctx context.Context, s *store.Store, filter Filter) error {
 			return err
 		}
 		for _, found := range batch {
-			start, listing := "["+string(layout.AllEntries)+found.id, string(layout.EntriesOfUser(*found.UserID))+found.id
+			from, to := layout.BoundsOfEntry(found.id)
+			listing := string(layout.EntriesOfUser(*found.UserID)) + found.id
 			entry := layout.AuditEntry(found.Entry)
 			entry.UserID, entry.Detail = nil, "{}"
-			call := eraseScript.Call(ctx, []string{found.key}, start, start+afterAll, entry.Members()[0], listing)
+			call := eraseScript.Call(ctx, []string{found.key}, from, to, entry.Members()[0], listing)
 			if err := s.Redis.EvalConfirmed(ctx, eraseScript, call); err != nil {
 				return err
 			}

@@ -67,7 +67,7 @@ func (s *search) next(ctx context.Context, count int) (passed []placed, err erro
 	err = s.store.Redis.Pipeline(ctx, func(pipe redis.Pipeliner) {
 		for i, place := range listed {
 			start := "[" + string(layout.AllEntries) + place.id
-			reads[i] = pipe.ZRangeByLex(ctx, place.key, &redis.ZRangeBy{Min: start, Max: start + afterAll, Count: 1})
+			reads[i] = pipe.ZRangeByLex(ctx, place.key, &redis.ZRangeBy{Min: start, Max: start + layout.AfterAuditIDs, Count: 1})
 		}
 	})
 	if err != nil {

@@ -49,8 +49,8 @@ func (l *SharedLoader) missingEntries(ctx context.Context, key string, fields []
 	err = l.keys.store.Redis.Pipeline(ctx, func(pipe redis.Pipeliner) {
 		for pair := range slices.Chunk(fields, 2) {
 			if member := pair[0]; strings.HasPrefix(member, string(layout.AllEntries)) {
-				start := "[" + string(layout.AllEntries) + layout.AllEntries.IDIn(member)
-				members, counts = append(members, member), append(counts, pipe.ZLexCount(ctx, key, start, start+"~"))
+				from, to := layout.BoundsOfEntry(layout.AllEntries.IDIn(member))
+				members, counts = append(members, member), append(counts, pipe.ZLexCount(ctx, key, from, to))
 			}
 		}
 	})

@@ -43,6 +43,15 @@ type AuditEntry struct {
 // AuditIndex starts the members that list some entries in the order of their ids.
 type AuditIndex string
 
+// AfterAuditIDs sorts after every id, and after all that follows one in a member.
+const AfterAuditIDs = "~"
+
+// BoundsOfEntry returns the range of AllEntries that holds only the entry with that id.
+func BoundsOfEntry(id string) (from, to string) {
+	from = "[" + string(AllEntries) + id
+	return from, from + AfterAuditIDs
+}
+
 // AllEntries lists every entry, and holds it.
 const AllEntries AuditIndex = "e"
 
